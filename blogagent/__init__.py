@@ -1,0 +1,1 @@
+"""A self-hosted blog that you run by talking to it."""

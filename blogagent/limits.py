@@ -1,0 +1,14 @@
+"""The stated limits. Past one, the answer is a quick refusal that names it."""
+
+MB = 1024 * 1024
+
+MESSAGE_CHARACTERS = 20_000
+POST_BYTES = 1 * MB
+JSON_BODY_BYTES = 4 * MB
+IMAGE_BYTES = 20 * MB
+IMPORT_BYTES = 2048 * MB
+NEW_ROWS_PER_TURN = 1_000
+LOCK_WAIT_SECONDS = 30
+PAGE_SIZE = 200
+MODEL_CALLS_PER_TURN = 7
+REPLAYED_MESSAGES = 10

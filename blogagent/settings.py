@@ -1,0 +1,50 @@
+"""Settings, from the environment or `.env`. Each is explained in `.env.example`."""
+
+from pathlib import Path
+from zoneinfo import available_timezones
+
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from blogagent.errors import Invalid
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="BLOGAGENT_",
+        env_file=".env",
+        env_file_encoding="utf-8-sig",
+        env_ignore_empty=True,
+        extra="ignore",
+        validate_by_name=True,
+    )
+
+    database_url: str = "sqlite:///blogagent.db"
+    timezone: str | None = None
+    theme: Path | None = None
+
+    model: str | None = None
+    model_url: str | None = None
+    model_timeout: float = Field(60, gt=0)
+    google_api_key: SecretStr | None = Field(
+        None,
+        validation_alias=AliasChoices("GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"),
+    )
+
+    turns_per_minute: int = Field(30, ge=1)
+    tokens_per_day: int | None = Field(None, ge=1)
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, name: str | None) -> str | None:
+        if name is not None and name not in available_timezones():
+            raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/London")
+        return name
+
+
+def load_settings() -> Settings:
+    try:
+        return Settings()
+    except ValidationError as error:
+        problems = (f"BLOGAGENT_{str(e['loc'][0]).upper()}: {e['msg']}" for e in error.errors())
+        raise Invalid("; ".join(problems)) from None
