@@ -26,6 +26,9 @@ class Settings(BaseSettings):
     model: str | None = None
     model_url: str | None = None
     model_timeout: float = Field(60, gt=0)
+    model_cache: Path | None = None
+    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+    anthropic_api_key: SecretStr | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
     google_api_key: SecretStr | None = Field(
         None,
         validation_alias=AliasChoices("GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"),

@@ -1,0 +1,1 @@
+"""A small model that runs inside this process, on llama.cpp."""

@@ -1,0 +1,63 @@
+"""LangChain's Gemini client, mended where its requests differ from what Google's guides ask for."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_google_genai import ChatGoogleGenerativeAI
+from langchain_google_genai.chat_models import _FUNCTION_CALL_THOUGHT_SIGNATURES_MAP_KEY as SIGNATURES
+
+
+class Gemini(ChatGoogleGenerativeAI):
+    def _prepare_request(self, messages: list[BaseMessage], **options: Any) -> dict[str, Any]:
+        request = super()._prepare_request(list(_paired(messages)), **options)
+        request["config"].candidate_count = None
+        # The wrapper drops call ids. It keeps the order of calls, and `_paired` that of their results.
+        ids = [call["id"] for m in messages if isinstance(m, AIMessage) for call in m.tool_calls]
+        parts = [part for content in request["contents"] for part in content.parts or ()]
+        calls = [part.function_call for part in parts if part.function_call]
+        results = [part.function_response for part in parts if part.function_response]
+        for sent in (calls, results):
+            for item, call_id in zip(sent, ids, strict=True):
+                item.id = call_id
+        return request
+
+
+def _paired(messages: list[BaseMessage]) -> Iterator[BaseMessage]:
+    """Follow each step with exactly one result for each of its calls, in the calls' order.
+
+    The wrapper looks a result up by id in the whole history, so a call whose id was used in an earlier turn
+    would get that turn's result. It is given ids that are unique instead.
+    """
+    for position, message in enumerate(messages):
+        if isinstance(message, AIMessage) and message.tool_calls:
+            yield from _step(message, _results_after(messages, position), position)
+        elif not isinstance(message, ToolMessage):
+            yield message
+
+
+def _results_after(messages: list[BaseMessage], position: int) -> list[ToolMessage]:
+    results = []
+    for message in messages[position + 1 :]:
+        if not isinstance(message, ToolMessage):
+            break
+        results.append(message)
+    return results
+
+
+def _step(message: AIMessage, results: list[ToolMessage], position: int) -> Iterator[BaseMessage]:
+    signed = message.additional_kwargs.get(SIGNATURES, {})
+    calls, signatures, answers = [], {}, []
+    for number, call in enumerate(message.tool_calls):
+        unique = f"{position}.{number}"
+        calls.append({**call, "id": unique})
+        if call["id"] in signed:
+            signatures[unique] = signed[call["id"]]
+        result = next((result for result in results if result.tool_call_id == call["id"]), None)
+        if result:
+            results.remove(result)
+        content = result.content if result else "Error: the turn ended before this call had a result."
+        answers.append(ToolMessage(content, tool_call_id=unique, name=call["name"]))
+    extras = {**message.additional_kwargs, SIGNATURES: signatures}
+    yield message.model_copy(update={"tool_calls": calls, "additional_kwargs": extras})
+    yield from answers
