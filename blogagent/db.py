@@ -1,0 +1,171 @@
+"""The database: connections, the two kinds of transaction, and migrations."""
+
+import json
+import sqlite3
+import threading
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url
+from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from sqlalchemy.orm import Session
+
+from blogagent.errors import Invalid, Unavailable
+from blogagent.limits import LOCK_WAIT_SECONDS
+from blogagent.text import clip
+
+# Not Alembic's default name, so that another program's version table is never taken for ours.
+VERSION_TABLE = "blogagent_version"
+_BUSY = f"Another write has held the blog for more than {LOCK_WAIT_SECONDS} s. Try again shortly."
+
+
+class Database:
+    def __init__(self, url: str) -> None:
+        self.url = _parse(url)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.engine = create_engine(
+            self.url,
+            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+            hide_parameters=True,  # errors are logged, and parameters hold people's text
+            pool_size=8,
+            max_overflow=8,
+            pool_timeout=LOCK_WAIT_SECONDS,
+            pool_pre_ping=not self.is_sqlite,
+            connect_args=(
+                {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
+                if self.is_sqlite
+                else {"connect_timeout": 5, "client_encoding": "utf8"}
+            ),
+        )
+        if self.is_sqlite:
+            event.listen(self.engine, "connect", _configure_sqlite)
+        # Writers queue here, so that waiting for the database's lock takes one connection, not all.
+        self._mutex = threading.Lock()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """A transaction that sees one state of the blog and is never committed."""
+        with self._connect() as connection, Session(connection) as session:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN")
+            else:
+                connection.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
+            yield session
+
+    @contextmanager
+    def write(self, scope: str = "blog") -> Iterator[Session]:
+        """A transaction that takes the write lock before its first read, and commits unless it raises.
+
+        Writes that touch no blog data name a narrower `scope`, and on PostgreSQL then wait only for
+        writes of the same scope.
+        """
+        queue = self._queue() if self.is_sqlite or scope == "blog" else nullcontext()
+        with queue, self._connect() as connection:
+            self._lock(connection, scope)
+            with Session(connection, expire_on_commit=False) as session:
+                yield session
+                session.flush()
+                connection.commit()
+
+    def migrate(self) -> None:
+        """Bring the schema up to date, or refuse a database that is not ours to change."""
+        from alembic import command
+        from alembic.config import Config
+        from alembic.script import ScriptDirectory
+
+        config = Config()
+        config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
+        known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+        try:
+            with self.read() as session:
+                if self._revision(session.connection(), known) == known[0]:
+                    return
+            # Turning on SQLite's write-ahead log fails at once, without waiting, if two do it together.
+            with FileLock(f"{self.url.database}.lock") if self.is_sqlite else nullcontext():
+                if self.is_sqlite:
+                    with self._connect() as connection:
+                        connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+                with self.write() as session:
+                    self._revision(session.connection(), known)
+                    config.attributes["connection"] = session.connection()
+                    command.upgrade(config, "head")
+        except DatabaseError as error:
+            raise Invalid(f"{self} cannot be used: {clip(str(error.orig), 200)}") from error
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def __str__(self) -> str:
+        return str(self.url.database) if self.is_sqlite else str(self.url.set(query={}))
+
+    def _revision(self, connection: Connection, known: list[str]) -> str | None:
+        tables = inspect(connection).get_table_names()
+        if VERSION_TABLE not in tables:
+            if tables:
+                raise Invalid(
+                    f"{self} holds another program's tables ({', '.join(tables[:3])}) and was left "
+                    "untouched. Point BLOGAGENT_DATABASE_URL at an empty database."
+                )
+            return None
+        revision = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
+        if revision is not None and revision not in known:
+            raise Invalid(f"{self} was made by a newer blogagent and was left untouched. Upgrade blogagent.")
+        return revision
+
+    @contextmanager
+    def _queue(self) -> Iterator[None]:
+        if not self._mutex.acquire(timeout=LOCK_WAIT_SECONDS):
+            raise Unavailable(_BUSY)
+        try:
+            yield
+        finally:
+            self._mutex.release()
+
+    def _lock(self, connection: Connection, scope: str) -> None:
+        if self.is_sqlite:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({zlib.crc32(scope.encode())})")
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except PoolTimeout as error:
+            raise Unavailable(_BUSY) from error
+        except OperationalError as error:
+            cause = clip(str(error.orig), 200)
+            busy = "database is locked" in cause or "lock timeout" in cause
+            raise Unavailable(_BUSY if busy else f"The database cannot serve just now: {cause}") from error
+
+
+def _parse(text: str) -> URL:
+    advice = "Use sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
+    try:
+        url = make_url(text)
+    except (ArgumentError, ValueError):
+        raise Invalid(f"BLOGAGENT_DATABASE_URL is not a database address. {advice}") from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise Invalid(f"BLOGAGENT_DATABASE_URL names neither a SQLite file nor PostgreSQL. {advice}")
+
+
+def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.execute("PRAGMA foreign_keys=ON")
+    connection.execute("PRAGMA secure_delete=ON")  # what an admin erases leaves the file too
+
+
+def _migrations() -> Path:
+    """The wheel carries the top-level `alembic/` inside the package."""
+    package = Path(__file__).parent
+    return package / "migrations" if (package / "migrations").is_dir() else package.parent / "alembic"

@@ -1,0 +1,46 @@
+"""The tables."""
+
+from blogagent.models.base import Base, Tracked
+from blogagent.models.changes import Change, ChangeRow, ChangeStatus, Channel
+from blogagent.models.messages import Message, Turn
+from blogagent.models.posts import (
+    STATUSES,
+    Coauthor,
+    Kind,
+    Post,
+    PostTag,
+    Redirect,
+    Status,
+    Tag,
+    is_public,
+    shown_status,
+)
+from blogagent.models.site import Site
+from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
+
+__all__ = [
+    "OWNER_ID",
+    "ROLES",
+    "STATUSES",
+    "Base",
+    "Change",
+    "ChangeRow",
+    "ChangeStatus",
+    "Channel",
+    "Coauthor",
+    "Credential",
+    "Kind",
+    "Message",
+    "Post",
+    "PostTag",
+    "Redirect",
+    "Role",
+    "Site",
+    "Status",
+    "Tag",
+    "Tracked",
+    "Turn",
+    "User",
+    "is_public",
+    "shown_status",
+]

@@ -1,0 +1,1 @@
+"""Typed inputs and outputs, shared by REST, the tools and the console."""

@@ -1,0 +1,165 @@
+import re
+from datetime import datetime
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints
+
+from blogagent import limits
+from blogagent.models import Kind, Role, Status
+from blogagent.schemas.base import Id, Input
+
+
+def within_post_limit(text: str) -> str:
+    if len(text.encode()) > limits.POST_BYTES:
+        raise ValueError(f"a post can hold at most {limits.POST_BYTES // limits.MB} MB")
+    return text
+
+
+def _slug(text: str) -> str:
+    if re.search(r"[\s/\\?#%<>\"\x00-\x1f\x7f]", text) or not text.strip("."):
+        raise ValueError('a slug holds no spaces and none of / \\ ? # % < > "')
+    return text
+
+
+def _sane_time(value: datetime) -> datetime:
+    if not 1900 <= value.year <= 2200:
+        raise ValueError("the year must be between 1900 and 2200")
+    return value
+
+
+def _image_address(text: str) -> str:
+    if text and not re.match(r"https?://|/(?![/\\])", text):
+        raise ValueError("a cover is an http(s) address or a path that starts with /")
+    return text
+
+
+Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+Content = Annotated[str, AfterValidator(within_post_limit)]
+Slug = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_slug)]
+Excerpt = Annotated[str, StringConstraints(max_length=2000)]
+TagName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+TagNames = Annotated[list[TagName], Field(max_length=100)]
+Time = Annotated[datetime, AfterValidator(_sane_time)]
+Words = Annotated[str, StringConstraints(max_length=200)]
+Order = Literal["newest", "oldest", "relevance"]
+Dimension = Literal["author", "tag", "status", "month", "year"]
+
+
+class _PostFields(Input):
+    slug: Slug | None = None
+    content: Content | None = None
+    excerpt: Excerpt | None = None
+    kind: Kind | None = None
+    status: Status | None = None
+    author_id: Id | None = None
+    coauthor_ids: Annotated[list[Id], Field(max_length=50)] | None = None
+    tags: TagNames | None = None
+    published_at: Time | None = Field(None, description="In the blog's time zone unless it has an offset")
+    cover: Annotated[str, Field(max_length=2000), AfterValidator(_image_address)] | None = None
+    cover_alt: Annotated[str, Field(max_length=500)] | None = None
+
+
+class PostCreate(_PostFields):
+    """A draft of your own unless you say otherwise."""
+
+    title: Title
+
+
+class PostUpdate(_PostFields):
+    """Fields that are absent or null stay as they are."""
+
+    title: Title | None = None
+    version: Id | None = Field(None, description="The version that you read; an old one is a conflict")
+
+
+class Selection(Input):
+    """A set of posts: those that meet every condition. The trash is left out unless it is asked for."""
+
+    ids: Annotated[list[Id], Field(max_length=1000)] | None = None
+    kind: Kind | Literal["any"] = "post"
+    status: Status | None = None
+    author_id: Id | None = Field(None, description="As the main author")
+    byline_id: Id | None = Field(None, description="As the main author or a co-author")
+    role: Role | None = Field(None, description="The author's role")
+    tag: Words | None = None
+    untagged: bool = False
+    q: Words | None = Field(None, description="Words that all stand in the title or body")
+    period: Words | None = Field(None, description='Such as "2025", "last month" or "March to May 2025"')
+    since: Words | None = Field(None, description="From the start of this date, month or year")
+    until: Words | None = Field(None, description="To the end of this date, month or year")
+
+
+class PostSummary(BaseModel):
+    id: int
+    kind: Kind
+    title: str
+    slug: str
+    excerpt: str
+    status: Status
+    author_id: int
+    coauthor_ids: list[int]
+    tags: list[str]
+    published_at: datetime | None
+    created_at: datetime
+    updated_at: datetime
+    url: str
+    cover: str
+    cover_alt: str
+    mock: bool
+    version: int
+
+
+class PostOut(PostSummary):
+    content: str
+
+
+class Group(BaseModel):
+    keys: list[str]
+    count: int
+
+
+class Stats(BaseModel):
+    total: int = Field(description="A post with two tags or authors is in two groups, but counted once here")
+    summary: str = Field(description="The total with every filter applied, in words")
+    group_by: list[Dimension]
+    groups: list[Group]
+
+
+class Revision(BaseModel):
+    version: int
+    change_id: int
+    at: datetime
+    actor: str
+    by_agent: bool
+    fields: list[str]
+
+
+class Retag(Input):
+    posts: Selection
+    add: TagNames = Field(default_factory=list)
+    remove: TagNames = Field(default_factory=list)
+
+
+class Replace(Input):
+    posts: Selection
+    find: Annotated[str, Field(min_length=1, max_length=20_000, description="Exact, in case too")]
+    replace: Annotated[str, Field(max_length=100_000)]
+    inside_words: bool = False
+
+
+class Move(Input):
+    posts: Selection
+    status: Literal["published", "draft", "private", "trashed", "restored"]
+    when: Words | None = Field(None, description='To publish later, such as "Friday 9am"')
+
+
+class Reassign(Input):
+    posts: Selection
+    author_id: Id | None = None
+    add_coauthor_id: Id | None = None
+    remove_coauthor_id: Id | None = None
+
+
+class TagRename(Input):
+    name: TagName
+    new_name: TagName

@@ -1,0 +1,69 @@
+"""Who is acting, and what they may read."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import ColumnElement, and_, func, or_, select, true
+from sqlalchemy.orm import Session
+
+from blogagent.errors import Forbidden, Unauthenticated
+from blogagent.models import ROLES, Channel, Coauthor, Post, PostTag, Role, Tag, User, is_public
+
+
+@dataclass(frozen=True)
+class Actor:
+    """Comes from a credential, never from an argument."""
+
+    id: int
+    name: str
+    role: Role
+    channel: Channel
+    by_agent: bool = False  # a model is choosing the calls
+    exposed: bool = False  # and it has read text that someone else wrote
+    turn_id: str | None = None
+
+    def is_at_least(self, role: Role) -> bool:
+        return ROLES.index(self.role) >= ROLES.index(role)
+
+    def require(self, role: Role, act: str) -> None:
+        if not self.is_at_least(role):
+            who = "the owner" if role == "owner" else f"an {role}"
+            raise Forbidden(f"Only {who} can {act}, and your role is {self.role}.")
+
+    def sees_email_of(self, user_id: int) -> bool:
+        return self.id == user_id or self.is_at_least("admin")
+
+
+def actor_for(session: Session, user_id: int, channel: Channel) -> Actor:
+    user = session.execute(select(User.name, User.role, User.suspended).where(User.id == user_id)).first()
+    if user is None or user.suspended:
+        raise Unauthenticated("This account is suspended or gone. Ask an admin.")
+    return Actor(user_id, user.name, user.role, channel)
+
+
+def current(session: Session, actor: Actor) -> Actor:
+    """The same actor with the role that they hold now."""
+    return replace(actor, role=actor_for(session, actor.id, actor.channel).role)
+
+
+def has_byline(user_id: int) -> ColumnElement[bool]:
+    shared = select(Coauthor.post_id).where(Coauthor.user_id == user_id)
+    return or_(Post.author_id == user_id, Post.id.in_(shared))
+
+
+def editable(actor: Actor) -> ColumnElement[bool]:
+    if actor.is_at_least("editor"):
+        return true()
+    if actor.is_at_least("author"):
+        return has_byline(actor.id)
+    return and_(has_byline(actor.id), func.coalesce(Post.trashed_from, Post.status) == "draft")
+
+
+def readable(actor: Actor) -> ColumnElement[bool]:
+    return or_(editable(actor), is_public())
+
+
+def readable_tags(actor: Actor) -> ColumnElement[bool]:
+    """A tag's name can give away a draft, so tags are seen through posts."""
+    if actor.is_at_least("editor"):
+        return true()
+    return Tag.id.in_(select(PostTag.tag_id).join(Post).where(readable(actor)))

@@ -1,0 +1,107 @@
+"""Watching a session's flushes, so that no write to blog data goes unrecorded."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from sqlalchemy import event, inspect
+from sqlalchemy.orm import ORMExecuteState, Session
+
+from blogagent import clock
+from blogagent.models import Post, Tracked
+from blogagent.services.changes.delta import Delta, Values, columns_of, digest, encode, snapshot
+
+_CONTEXT = (
+    *("title", "name", "kind", "status", "trashed_from", "published_at"),
+    *("author_id", "coauthor_ids", "role", "user_id"),
+)
+
+
+class Recorder:
+    def __init__(self, session: Session, *, keep_bodies: bool) -> None:
+        self.session = session
+        # A change that may wait must hold what it will create. One that cannot, such as an import, need not.
+        self.keep_bodies = keep_bodies
+        self._seen: list[Delta] = []
+        session.info["recorder"] = self
+
+    def deltas(self) -> list[Delta]:
+        """One for each row that differs from when recording began."""
+        self.session.flush()
+        rows: dict[tuple[str, int], Delta] = {}
+        for delta in self._seen:
+            earlier = rows.pop((delta.table, delta.id), None)
+            if merged := earlier.then(delta) if earlier else delta:
+                rows[delta.table, delta.id] = merged
+        return list(rows.values())
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A savepoint: if the block raises, its writes are rolled back and forgotten."""
+        self.session.flush()
+        mark = len(self._seen)
+        try:
+            with self.session.begin_nested():
+                yield
+        except Exception:
+            del self._seen[mark:]
+            raise
+
+    def created(self, row: Tracked) -> None:
+        after = snapshot(row)
+        inspect(row).info.clear()
+        if "content" in after and not self.keep_bodies:
+            after["content"] = digest(after["content"])
+        self._seen.append(Delta(row.__tablename__, row.id, None, after))
+
+    def updated(self, row: Tracked) -> None:
+        if before := _old_values(row):
+            before["version"] = row.version
+            row.version += 1
+            if isinstance(row, Post):
+                before["updated_at"] = encode(row.updated_at)
+                row.updated_at = clock.now()
+            after = {name: encode(getattr(row, name)) for name in before}
+            context = {name: encode(getattr(row, name)) for name in _CONTEXT if hasattr(row, name)}
+            self._seen.append(Delta(row.__tablename__, row.id, before, after, context))
+
+    def deleted(self, row: Tracked) -> None:
+        self._seen.append(Delta(row.__tablename__, row.id, snapshot(row) | _old_values(row), None))
+
+
+def _old_values(row: Tracked) -> Values:
+    state = inspect(row)
+    old = {name: state.info.pop(name) for name in row.set_fields if name in state.info}
+    for name in columns_of(row.__tablename__):
+        if name in state.committed_state and (history := state.attrs[name].history).added:
+            old[name] = encode(history.deleted[0]) if history.deleted else None
+    return {name: value for name, value in old.items() if value != encode(getattr(row, name))}
+
+
+def _tracked(session: Session, rows: Any) -> Iterator[tuple[Recorder, Tracked]]:
+    for row in rows:
+        if isinstance(row, Tracked):
+            if "recorder" not in session.info:
+                raise RuntimeError(f"{row.__tablename__} can be written only inside a change")
+            yield session.info["recorder"], row
+
+
+@event.listens_for(Session, "before_flush")
+def _before_flush(session: Session, _context: Any, _instances: Any) -> None:
+    for recorder, row in _tracked(session, session.dirty):
+        recorder.updated(row)
+    for recorder, row in _tracked(session, session.deleted):
+        recorder.deleted(row)
+
+
+@event.listens_for(Session, "after_flush")
+def _after_flush(session: Session, _context: Any) -> None:
+    for recorder, row in _tracked(session, session.new):  # only now do they have ids
+        recorder.created(row)
+
+
+@event.listens_for(Session, "do_orm_execute")
+def _refuse_bulk_sql(state: ORMExecuteState) -> None:
+    writes = state.is_insert or state.is_update or state.is_delete
+    if writes and any(issubclass(mapper.class_, Tracked) for mapper in state.all_mappers):
+        raise RuntimeError("Bulk SQL on blog data would bypass the log")

@@ -1,0 +1,101 @@
+"""What waits for a person's approval when a model asks for it. Code decides, from the rows touched."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from blogagent.models import Change, ChangeRow, Post, PostTag
+from blogagent.services.access import Actor, has_byline
+from blogagent.services.changes.delta import Delta
+from blogagent.services.changes.rights import had_byline
+from blogagent.services.rows import exists
+from blogagent.text import CJK
+
+MOST_ROWS_UNASKED = 10
+_PUBLIC = "readers would see it"
+_WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
+
+
+def reasons_to_wait(
+    session: Session, actor: Actor, deltas: Sequence[Delta], *, retracting: bool
+) -> list[str]:
+    """Empty if the write applies at once.
+
+    `retracting` marks the undo of the actor's own changes that did not have to wait themselves.
+    """
+    reasons = []
+    if actor.exposed:
+        reasons.append("the model has read text that someone else wrote")
+    if retracting:
+        # Undo has checked that nobody worked on the rows that it removes.
+        deltas = [delta for delta in deltas if delta.action != "delete"]
+    elif len(_existing_rows_in_turn(session, actor, deltas)) > MOST_ROWS_UNASKED:
+        reasons.append(f"it touches more than {MOST_ROWS_UNASKED} posts or people in one turn")
+    for delta in deltas:
+        if delta.table == "posts":
+            reasons += _post(actor, delta)
+            if not reasons and not retracting and _replaces_body(delta):
+                reasons.append("it replaces most of a body")
+        elif delta.table == "users":
+            reasons += _user(session, actor, delta)
+        elif delta.table == "tags":
+            reasons += _tag(session, actor, delta)
+        elif delta.table == "site":
+            reasons.append(_PUBLIC)
+    return list(dict.fromkeys(reasons))
+
+
+def _post(actor: Actor, post: Delta) -> Iterator[str]:
+    if "published" in (post.was("status"), post.now("status")):  # scheduled posts are stored so too
+        yield _PUBLIC
+    if post.action == "delete" or (post.changed("status") and post.now("status") == "trashed"):
+        yield "it removes a post"
+    if post.action == "update" and not had_byline(actor, post):
+        yield "it changes someone else's post"
+    if post.changed("author_id", "coauthor_ids"):
+        yield "it changes a post's authors"
+
+
+def _user(session: Session, actor: Actor, user: Delta) -> Iterator[str]:
+    if user.action == "delete":
+        yield "it deletes a person"
+    if user.action == "create" and user.now("role") in ("editor", "admin"):
+        yield f"it adds an {user.now('role')}"
+    if user.changed("role", "email", "suspended"):
+        yield "it changes a person's role, e-mail or access"
+    if user.changed("name", "bio"):
+        if user.id != actor.id:
+            yield "it changes someone else's profile"
+        elif exists(session, Post, has_byline(user.id), Post.status == "published"):
+            yield _PUBLIC
+
+
+def _tag(session: Session, actor: Actor, tag: Delta) -> Iterator[str]:
+    """Renaming a tag edits every post that carries it."""
+    if tag.action == "update":
+        tagged = Post.id.in_(select(PostTag.post_id).where(PostTag.tag_id == tag.id))
+        if exists(session, Post, tagged, Post.status == "published"):
+            yield _PUBLIC
+        if exists(session, Post, tagged, ~has_byline(actor.id)):
+            yield "it changes someone else's post"
+
+
+def _replaces_body(post: Delta) -> bool:
+    if not post.changed("content"):
+        return False
+    old, new = Counter(_WORD.findall(post.was("content"))), Counter(_WORD.findall(post.now("content")))
+    return (old & new).total() < old.total() / 2
+
+
+def _existing_rows_in_turn(session: Session, actor: Actor, deltas: Sequence[Delta]) -> set[tuple[str, int]]:
+    tables = ("posts", "users")
+    rows = {(delta.table, delta.id) for delta in deltas if delta.table in tables and delta.before}
+    if rows and actor.turn_id:
+        earlier = select(ChangeRow.table_name, ChangeRow.row_id).join(Change)
+        earlier = earlier.where(Change.turn_id == actor.turn_id, Change.status == "applied")
+        earlier = earlier.where(ChangeRow.table_name.in_(tables), ChangeRow.before.is_not(None))
+        rows.update((table, row_id) for table, row_id in session.execute(earlier))
+    return rows

@@ -1,0 +1,137 @@
+"""Made-up people and posts, marked so that they can be removed later."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import timedelta
+from random import Random
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from blogagent import clock
+from blogagent.errors import NotFound
+from blogagent.models import Change, ChangeRow, Coauthor, Credential, Post, User
+from blogagent.services import mock_text
+from blogagent.services.access import Actor
+from blogagent.services.rows import chunks, free_slug, load
+from blogagent.services.tags import drop_if_unused, ensure_tags
+from blogagent.services.users import user_row
+from blogagent.text import slugify
+
+Progress = Callable[[int], None]
+
+
+@dataclass(frozen=True)
+class Spared:
+    users: int
+    posts: int
+
+
+def create_mock_users(
+    session: Session, actor: Actor, count: int, *, seed: int | None = None, progress: Progress | None = None
+) -> list[int]:
+    from faker import Faker  # slow to import, and most commands never need it
+
+    actor.require("admin", "add people")
+    fake = Faker()
+    fake.seed_instance(seed)
+    taken = set(session.scalars(select(User.slug)))
+    emails = set(session.scalars(select(User.email)))
+    ids = []
+    for chunk in chunks(range(count)):
+        users = []
+        for _ in chunk:
+            name = f"{fake.first_name()} {fake.last_name()}"
+            slug = free_slug(slugify(name), lambda slug: slug in taken or _email(slug) in emails)
+            taken.add(slug)
+            bio = f"{fake.job()} in {fake.city()}. Writes about {fake.random.choice(mock_text.TAGS)}."
+            users.append(User(name=name, slug=slug, email=_email(slug), bio=bio, mock=True))
+        ids += _insert(session, users, progress)
+    return ids
+
+
+def create_mock_posts(
+    session: Session,
+    actor: Actor,
+    count: int,
+    *,
+    author_id: int | None = None,
+    backlog: bool = False,
+    seed: int | None = None,
+    progress: Progress | None = None,
+) -> list[int]:
+    """Drafts, or with `backlog` three years of mostly published posts.
+
+    Without an author they are spread over the mock users, so that no real byline gets made-up work.
+    """
+    random = Random(seed)
+    mock_users = select(User.id).where(User.mock).order_by(User.id)
+    others = session.scalars(mock_users).all() if actor.is_at_least("editor") else []
+    authors = [user_row(session, author_id).id] if author_id else others or [actor.id]
+    taken = set(session.scalars(select(Post.slug)))
+    tag_ids: dict[str, int] = {}
+    today = clock.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    ids = []
+    for chunk in chunks(range(count)):
+        posts = []
+        for _ in chunk:
+            title, content, tag = mock_text.article(random)
+            taken.add(slug := free_slug(slugify(title), taken.__contains__))
+            post = Post(title=title, slug=slug, content=content, author_id=random.choice(authors), mock=True)
+            if backlog:
+                post.created_at = today - timedelta(minutes=random.randrange(1, 3 * 365 * 24 * 60))
+                if random.random() < 0.8:
+                    post.status, post.published_at = "published", post.created_at
+                if tag not in tag_ids:
+                    tag_ids[tag] = ensure_tags(session, [tag])[0]
+                post.tag_ids = [tag_ids[tag]]
+            posts.append(post)
+        ids += _insert(session, posts, progress)
+    return ids
+
+
+def remove_mock_data(session: Session, actor: Actor) -> Spared:
+    """Spares mock posts whose text someone has edited, and mock people with a real post or a sign-in."""
+    actor.require("admin", "remove mock data")
+    post_ids = session.scalars(select(Post.id).where(Post.mock)).all()
+    user_ids = session.scalars(select(User.id).where(User.mock)).all()
+    if not post_ids and not user_ids:
+        raise NotFound("There is no mock data to remove.")
+    kept_posts = _rewritten(session) & set(post_ids)
+    tags = set()
+    for post in load(session, Post, [post_id for post_id in post_ids if post_id not in kept_posts]):
+        tags.update(post.tag_ids)
+        session.delete(post)
+    drop_if_unused(session, tags)
+    uses = (Post.author_id, Coauthor.user_id, Credential.user_id)
+    kept_users = {user_id for column in uses for user_id in session.scalars(select(column).distinct())} & {
+        *user_ids
+    }
+    for user in load(session, User, [user_id for user_id in user_ids if user_id not in kept_users]):
+        session.delete(user)
+    return Spared(len(kept_users), len(kept_posts))
+
+
+def _rewritten(session: Session) -> set[int]:
+    query = (
+        select(ChangeRow.row_id, ChangeRow.after, Change.undoes)
+        .join(Change)
+        .where(Change.status == "applied")
+    )
+    query = query.where(ChangeRow.table_name == "posts", ChangeRow.before.is_not(None))
+    edits = session.execute(query.where(ChangeRow.row_id.in_(select(Post.id).where(Post.mock))))
+    return {
+        row_id for row_id, after, undoes in edits if not undoes and {"title", "content"} & set(after or ())
+    }
+
+
+def _insert(session: Session, rows: list[User] | list[Post], progress: Progress | None) -> list[int]:
+    session.add_all(rows)
+    session.flush()
+    if progress:
+        progress(len(rows))
+    return [row.id for row in rows]
+
+
+def _email(slug: str) -> str:
+    return f"{slug.replace('-', '.')}@example.com"

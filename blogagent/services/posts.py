@@ -1,0 +1,157 @@
+"""One post at a time, and lists of them."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+
+from sqlalchemy import select, tuple_
+from sqlalchemy.orm import Session, defer, selectinload
+
+from blogagent.errors import Conflict, Invalid, NotFound
+from blogagent.models import Post, Tag, User
+from blogagent.schemas.base import Page, Paging
+from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, PostUpdate, Selection
+from blogagent.services import search
+from blogagent.services.access import Actor, editable, readable
+from blogagent.services.publishing import restore, set_status, status_of
+from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, split_page, total, unique_slug
+from blogagent.services.selection import choose
+from blogagent.services.site import zone
+from blogagent.services.tags import ensure_tags
+from blogagent.services.times import localise
+from blogagent.text import quoted, slugify
+
+
+def create_post(session: Session, actor: Actor, data: PostCreate) -> PostOut:
+    slug = data.slug or unique_slug(session, Post.slug, slugify(data.title) or "post")
+    post = Post(kind="post", status="draft", author_id=actor.id)
+    _assign(session, post, data.model_copy(update={"slug": slug}))
+    session.add(post)
+    return post_out(session, post)
+
+
+def get_post(session: Session, actor: Actor, post_id: int) -> PostOut:
+    return post_out(session, post_row(session, actor, post_id))
+
+
+def update_post(session: Session, actor: Actor, post_id: int, data: PostUpdate) -> PostOut:
+    post = editable_row(session, actor, post_id)
+    if data.version not in (None, post.version):
+        raise Conflict(f"Post {post_id} is now at version {post.version}, not {data.version}. Read it again.")
+    old_path, was_public = post.path, post.published_at is not None
+    _assign(session, post, data)
+    if post.path != old_path and was_public:
+        post.old_paths = {*post.old_paths, old_path} - {post.path}
+    return post_out(session, post)
+
+
+def trash_post(session: Session, actor: Actor, post_id: int) -> PostOut:
+    return update_post(session, actor, post_id, PostUpdate(status="trashed"))
+
+
+def restore_post(session: Session, actor: Actor, post_id: int) -> PostOut:
+    restore(post := editable_row(session, actor, post_id))
+    return post_out(session, post)
+
+
+def list_posts(
+    session: Session,
+    actor: Actor,
+    wanted: Selection,
+    paging: Paging,
+    order: Order | None = None,
+    *,
+    skip: int = 0,
+) -> Page[PostSummary]:
+    """Best match first when there are words to match, and otherwise newest first."""
+    where = choose(session, actor, wanted).where
+    if wanted.q and order in (None, "relevance"):
+        found = search.matches(session, wanted.q)
+        others = choose(session, actor, wanted.model_copy(update={"q": None})).where
+        start = (cursor_number(paging) or 0) + skip
+        query = select(Post.id).join(found, found.c.id == Post.id).where(*others)
+        query = query.order_by(found.c.rank, Post.id.desc()).offset(start).limit(paging.limit + 1)
+        ids, after = split_page(session.scalars(query).all(), paging, lambda _: start + paging.limit)
+    else:
+        place, oldest = tuple_(Post.dated_at, Post.id), order == "oldest"
+        dated = select(Post.dated_at, Post.id).where(*where).offset(skip).limit(paging.limit + 1)
+        dated = dated.order_by(*(column if oldest else column.desc() for column in (Post.dated_at, Post.id)))
+        if paging.cursor:
+            mark = _read_cursor(paging.cursor)
+            dated = dated.where(place > mark if oldest else place < mark)
+        rows, after = split_page(
+            session.execute(dated).all(), paging, lambda r: f"{r[0]:%Y%m%dT%H%M%S.%f}_{r[1]}"
+        )
+        ids = [row.id for row in rows]
+    return Page(items=summaries(session, ids), total=total(session, Post, *where), next=after)
+
+
+def summaries(session: Session, ids: Sequence[int]) -> list[PostSummary]:
+    options = defer(Post.content), selectinload(Post.tag_links), selectinload(Post.coauthor_links)
+    posts = {
+        post.id: post for post in session.scalars(select(Post).where(Post.id.in_(ids)).options(*options))
+    }
+    return _summaries(session, [posts[post_id] for post_id in ids])
+
+
+def post_row(session: Session, actor: Actor, post_id: int) -> Post:
+    post = session.scalar(select(Post).where(Post.id == post_id, readable(actor)))
+    if post is None:
+        raise NotFound(f"There is no post {post_id} that you can see.")
+    return post
+
+
+def editable_row(session: Session, actor: Actor, post_id: int) -> Post:
+    post = post_row(session, actor, post_id)
+    if not exists(session, Post, Post.id == post_id, editable(actor)):
+        actor.require("editor", f"change post {post_id}")
+    return post
+
+
+def post_out(session: Session, post: Post) -> PostOut:
+    session.flush()
+    return PostOut(**dict(_summaries(session, [post])[0]), content=post.content)
+
+
+def _summaries(session: Session, posts: Sequence[Post]) -> list[PostSummary]:
+    tag_ids = {tag_id for post in posts for tag_id in post.tag_ids}
+    names = (
+        dict(session.execute(select(Tag.id, Tag.name).where(Tag.id.in_(tag_ids))).all()) if tag_ids else {}
+    )
+    stored = [name for name in PostSummary.model_fields if name not in ("status", "tags")]
+    return [
+        PostSummary.model_validate(
+            {name: getattr(post, name) for name in stored}
+            | {"status": status_of(post), "tags": sorted((names[i] for i in post.tag_ids), key=str.casefold)}
+        )
+        for post in posts
+    ]
+
+
+def _assign(session: Session, post: Post, data: PostCreate | PostUpdate) -> None:
+    if data.slug not in (None, post.slug) and exists(session, Post, Post.slug == data.slug):
+        raise Conflict(f"The slug {quoted(data.slug or '')} is already in use. Choose another.")
+    for user_id in filter(None, [data.author_id, *(data.coauthor_ids or ())]):
+        if session.get(User, user_id) is None:
+            raise Invalid(f"Unknown author: there is no user {user_id}.")
+    at = data.published_at
+    if at:
+        at = at.astimezone(UTC) if at.tzinfo else localise(at, zone(session))
+    if data.tags is not None:
+        post.tag_ids = ensure_tags(session, data.tags)
+    coauthors = post.coauthor_ids if data.coauthor_ids is None else data.coauthor_ids
+    simple = {"title", "slug", "content", "excerpt", "kind", "author_id", "cover", "cover_alt"}
+    for field, value in data.model_dump(include=simple, exclude_none=True).items():
+        setattr(post, field, value)
+    post.coauthor_ids = set(coauthors) - {post.author_id}
+    if data.status:
+        set_status(post, data.status, at)
+    elif at:
+        post.published_at = at
+
+
+def _read_cursor(cursor: str) -> tuple[datetime, int]:
+    instant, _, post_id = cursor.partition("_")
+    try:
+        return datetime.strptime(instant, "%Y%m%dT%H%M%S.%f").replace(tzinfo=UTC), int(post_id[:15])
+    except ValueError:
+        raise Invalid(BAD_CURSOR) from None

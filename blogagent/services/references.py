@@ -1,0 +1,138 @@
+"""Finding people, posts and tags as people name them. Two candidates give a question, never a guess."""
+
+import re
+from collections.abc import Sequence
+from urllib.parse import unquote, urlsplit
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from blogagent.errors import Ambiguous, NotFound
+from blogagent.models import OWNER_ID, Post, Tag, User
+from blogagent.services import search
+from blogagent.services.access import Actor, readable, readable_tags
+from blogagent.services.posts import post_row
+from blogagent.services.tags import find_tag
+from blogagent.services.users import user_row
+from blogagent.text import fold, listed, plain, quoted
+
+Named = tuple[int, str]
+_FILLER = frozenset(
+    [
+        "the",
+        "a",
+        "an",
+        "my",
+        "our",
+        "that",
+        "post",
+        "posts",
+        "page",
+        "draft",
+        "article",
+        "piece",
+        "one",
+        "about",
+        "on",
+    ]
+)
+
+
+def find_user(session: Session, actor: Actor, reference: str) -> int:
+    """By id, e-mail, name, part of a name, or a name with one slip in it."""
+    text = re.sub(r"['’]s$", "", fold(reference).strip(" \"'“”"))
+    if number := re.fullmatch(r"(?:user|author|writer)? ?(?:id|number|no\.?)? ?#?([0-9]{1,15})", text):
+        return user_row(session, int(number[1])).id
+    if text in ("me", "my", "myself", "i", "mine"):
+        return actor.id
+    if text in ("owner", "the owner"):
+        return OWNER_ID
+    if "@" in text:
+        user_id = session.scalar(select(User.id).where(User.email == reference.strip().lower()))
+        if user_id and actor.sees_email_of(user_id):
+            return user_id
+        raise NotFound(f"No user that you can see has the e-mail address {plain(reference)}.")
+    people = session.execute(select(User.id, User.name, User.slug).order_by(User.id)).all()
+    named = [(row.id, row.name) for row in people]
+    found = (
+        [(row.id, row.name) for row in people if fold(row.name) == text]
+        or _holding(named, search.words(text, query=True))
+        or [(row.id, row.name) for row in people if row.slug == text]
+        or _holding(named, search.words(text, query=True), slips=True)
+    )
+    return _only(found, "user", reference, named)
+
+
+def find_post(session: Session, actor: Actor, reference: str, *, trashed: bool = False) -> int:
+    """By id, address, slug, title, or words of the title. `trashed` says where to look first."""
+    text = reference.strip(" \"'“”‘’")
+    if number := re.fullmatch(r"(?:post|page|draft)? ?(?:id|number|no\.?)? ?#?([0-9]{1,15})", text.lower()):
+        return post_row(session, actor, int(number[1])).id
+    slug = (
+        unquote(urlsplit(text).path).rstrip("/").rpartition("/")[2]
+        if re.match(r"/|https?://\w", text)
+        else text
+    )
+    words = [word for word in search.words(text, query=True) if word not in _FILLER]
+    named: list[Named] = []
+    for in_trash in (trashed, not trashed):
+        query = select(Post.id, Post.title, Post.slug).where(
+            readable(actor), (Post.status == "trashed") == in_trash
+        )
+        posts = session.execute(query.order_by(Post.id.desc())).all()
+        named += (titles := [(row.id, row.title) for row in posts])
+        found = (
+            [(row.id, row.title) for row in posts if fold(row.title) == fold(text) or row.slug == slug]
+            or _holding(titles, words)
+            or _holding(titles, words, slips=True)
+        )
+        if found:
+            break
+    return _only(found, "post", reference, named)
+
+
+def find_tag_name(session: Session, actor: Actor, reference: str) -> str:
+    """A count under a mistyped tag would be a wrong zero, so an unknown tag is an error here."""
+    tags = session.scalars(select(Tag).where(readable_tags(actor))).all()
+    for name in (reference, reference.lstrip("#")):
+        if (tag := find_tag(session, name)) and tag in tags:
+            return tag.name
+    if len(alike := [tag.name for tag in tags if fold(tag.name) == fold(reference)]) == 1:
+        return alike[0]
+    near = process.extract(reference, [tag.name for tag in tags], processor=fold, score_cutoff=75, limit=3)
+    hint = f" Did you mean {listed([quoted(name) for name, _, _ in near], last='or')}?" if near else ""
+    raise NotFound(f"No post is tagged {quoted(reference)}.{hint}")
+
+
+def _holding(named: Sequence[Named], words: Sequence[str], *, slips: bool = False) -> list[Named]:
+    def has(word: str, own: list[str]) -> bool:
+        if word in own:
+            return True
+        # Maria and Mario are different people, so only longer words may have a wrong letter.
+        forgiven = slips and word.isalpha() and len(word) >= 4
+        return forgiven and any(
+            OSA.distance(word, other) == 1
+            and (len(word) > 5 or sorted(word) == sorted(other) or word[:-1] == other)
+            for other in own
+        )
+
+    if not words:
+        return []
+    return [row for row in named for own in [search.words(row[1])] if all(has(word, own) for word in words)]
+
+
+def _only(found: Sequence[Named], noun: str, reference: str, everyone: Sequence[Named]) -> int:
+    def options(rows: Sequence[Named]) -> str:
+        return listed([f"{noun} {row_id} {quoted(name)}" for row_id, name in rows[:5]], len(rows), last="or")
+
+    if len(found) == 1:
+        return found[0][0]
+    if found:
+        raise Ambiguous(f"Which do you mean by {quoted(reference)}: {options(found)}?")
+    near = process.extract(
+        reference, dict(everyone), scorer=fuzz.WRatio, processor=fold, score_cutoff=80, limit=3
+    )
+    hint = f" Did you mean {options([(row_id, name) for name, _, row_id in near])}?" if near else ""
+    raise NotFound(f"There is no {noun} {quoted(reference)}.{hint}")

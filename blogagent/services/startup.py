@@ -1,0 +1,36 @@
+"""Opening a blog, and founding it on first start."""
+
+from zoneinfo import available_timezones
+
+from tzlocal import get_localzone_name
+
+from blogagent.db import Database
+from blogagent.models import Site, User
+from blogagent.services.changes.record import founding
+from blogagent.services.rows import exists
+from blogagent.settings import Settings
+
+
+def open_blog(settings: Settings) -> Database:
+    db = Database(settings.database_url)
+    try:
+        db.migrate()
+        if not _is_founded(db):
+            _found(db, settings.timezone or get_localzone_name())
+    except BaseException:
+        db.close()
+        raise
+    return db
+
+
+def _is_founded(db: Database) -> bool:
+    with db.read() as session:
+        return exists(session, Site)
+
+
+def _found(db: Database, timezone: str | None) -> None:
+    with db.write() as session:
+        if not exists(session, Site):  # another process may have come first
+            with founding(session):
+                session.add(User(name="Owner", slug="owner", role="owner"))
+                session.add(Site(timezone=timezone if timezone in available_timezones() else "UTC"))

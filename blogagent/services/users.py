@@ -1,0 +1,99 @@
+"""People."""
+
+from sqlalchemy import ColumnElement, func, select
+from sqlalchemy.orm import Session
+
+from blogagent.errors import Conflict, Invalid, NotFound
+from blogagent.models import OWNER_ID, ROLES, Post, Role, User
+from blogagent.schemas.base import Page, Paging
+from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
+from blogagent.services.access import Actor, has_byline
+from blogagent.services.publishing import set_status
+from blogagent.services.rows import cursor_number, load, split_page, total, unique_slug
+from blogagent.text import fold, plain, slugify
+
+
+def create_user(session: Session, actor: Actor, data: UserCreate) -> UserOut:
+    actor.require("admin", "add people")  # before the next line can tell anyone which addresses exist
+    _check_email_free(session, actor, data.email)
+    slug = unique_slug(session, User.slug, slugify(data.name) or "author")
+    user = User(name=data.name, slug=slug, email=data.email, bio=data.bio or "", role=data.role)
+    session.add(user)
+    session.flush()
+    return user_out(actor, user)
+
+
+def get_user(session: Session, actor: Actor, user_id: int) -> UserOut:
+    return user_out(actor, user_row(session, user_id))
+
+
+def list_users(
+    session: Session, actor: Actor, wanted: UserFilter, paging: Paging, *, skip: int = 0
+) -> Page[UserOut]:
+    where: list[ColumnElement[bool]] = [User.role == wanted.role] if wanted.role else []
+    if wanted.q:
+        names = session.execute(select(User.id, User.name))
+        where.append(User.id.in_([row.id for row in names if fold(wanted.q) in fold(row.name)][:30_000]))
+    query = select(User).where(*where, User.id > (cursor_number(paging) or 0)).order_by(User.id)
+    found = session.scalars(query.offset(skip).limit(paging.limit + 1)).all()
+    users, after = split_page(found, paging, lambda user: user.id)
+    return Page(
+        items=[user_out(actor, user) for user in users], total=total(session, User, *where), next=after
+    )
+
+
+def count_users(session: Session, actor: Actor) -> dict[Role, int]:
+    """By role, from the owner down. Every member of staff may know their colleagues."""
+    counts = dict(session.execute(select(User.role, func.count()).group_by(User.role)).all())
+    return {role: counts.get(role, 0) for role in reversed(ROLES)}
+
+
+def update_user(session: Session, actor: Actor, user_id: int, data: UserUpdate) -> UserOut:
+    user = user_row(session, user_id)
+    if user.id != actor.id:
+        actor.require("admin", "edit other people")
+    if data.email and data.email != user.email:
+        _check_email_free(session, actor, data.email)
+    for field, value in data.model_dump(exclude_none=True).items():
+        setattr(user, field, value)
+    return user_out(actor, user)
+
+
+def delete_user(session: Session, actor: Actor, user_id: int, give_posts_to: int | None = None) -> None:
+    """Hand their posts to a colleague, which also merges two bylines, or else trash them.
+
+    A post that they wrote with others stays up under a co-author.
+    """
+    actor.require("admin", "delete people")
+    user = user_row(session, user_id)
+    if give_posts_to == user_id:
+        raise Invalid("Their posts must go to someone else.")
+    heirs = [user_row(session, give_posts_to).id] if give_posts_to else []
+    for post in load(session, Post, session.scalars(select(Post.id).where(has_byline(user_id))).all()):
+        bylines = [post.author_id, *post.coauthor_ids]
+        place = bylines.index(user_id)
+        bylines[place : place + 1] = heirs
+        if not bylines:
+            set_status(post, "trashed")
+        post.author_id = bylines[0] if bylines else OWNER_ID
+        post.coauthor_ids = set(bylines) - {post.author_id}
+    session.flush()
+    session.delete(user)
+
+
+def user_row(session: Session, user_id: int) -> User:
+    user = session.get(User, user_id)
+    if user is None:
+        raise NotFound(f"There is no user {user_id}.")
+    return user
+
+
+def user_out(actor: Actor, user: User) -> UserOut:
+    out = UserOut.model_validate(user, from_attributes=True)
+    return out if actor.sees_email_of(user.id) else out.model_copy(update={"email": None})
+
+
+def _check_email_free(session: Session, actor: Actor, email: str) -> None:
+    if holder := session.scalar(select(User).where(User.email == email)):
+        whose = f" by {plain(holder.name)} (user {holder.id})" if actor.sees_email_of(holder.id) else ""
+        raise Conflict(f"The e-mail address {plain(email)} is already in use{whose}.")

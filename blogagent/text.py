@@ -1,0 +1,53 @@
+"""Small text helpers shared by every layer."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_UNSPLIT_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+_CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+_MARKUP = re.compile(r"[\\`*\[<]")
+
+
+def fold(text: str) -> str:
+    """Lower case and without accents, for comparing what people type with what is stored."""
+    if text.isascii():
+        return text.lower()
+    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return unicodedata.normalize("NFC", bare).translate(_UNSPLIT_LETTERS)
+
+
+def slugify(text: str) -> str:
+    """A slug that keeps non-Latin letters, which browsers show as they are."""
+    bare = fold(text).replace("'", "").replace("’", "")
+    letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare)
+    return "-".join(letters.split())[:80].strip("-")
+
+
+def clip(text: str, length: int = 80) -> str:
+    """One line of bounded length."""
+    line = _CONTROLS.sub(" ", text[: length * 4]).strip()
+    return line if len(line) <= length else line[: length - 1].rstrip() + "…"
+
+
+def plain(text: str, length: int = 80) -> str:
+    """People's text, clipped, for a line of Markdown in which it must stay text."""
+    return _MARKUP.sub(r"\\\g<0>", clip(text, length))
+
+
+def quoted(text: str, length: int = 80) -> str:
+    return f"“{plain(text, length)}”"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[str], total: int | None = None, most: int = 5, last: str = "and") -> str:
+    """Such as: a, b and c. Or: a, b and 7 more."""
+    shown = list(items[:most])
+    if more := (len(items) if total is None else total) - len(shown):
+        shown.append(f"{more:,} more")
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
