@@ -2,8 +2,6 @@
 
 from urllib.parse import urlsplit
 
-from platformdirs import user_cache_path
-
 from blogagent.errors import Invalid
 from blogagent.providers import remote
 from blogagent.providers.base import Provider
@@ -27,7 +25,7 @@ def choose(settings: Settings) -> Provider:
             )
         from blogagent.providers.embedded.provider import EmbeddedProvider
 
-        return EmbeddedProvider(name, (settings.model_cache or user_cache_path("blogagent")).expanduser())
+        return EmbeddedProvider(name, settings)
     if kind not in remote.SERVICES:
         raise Invalid(
             f"BLOGAGENT_MODEL: {written!r} names no provider. Write PROVIDER:NAME, where PROVIDER is "

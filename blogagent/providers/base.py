@@ -5,7 +5,13 @@ from typing import Literal
 
 from langchain_core.language_models import BaseChatModel
 
+from blogagent.settings import Settings
+
 LOCAL_TIMEOUT = 900.0  # a CPU may need minutes to read a long conversation or write a post
+
+
+def local_timeout(settings: Settings) -> float:
+    return settings.model_timeout if "model_timeout" in settings.model_fields_set else LOCAL_TIMEOUT
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,11 @@ STATUSES = {
     lc.ModelAPIError: 500,
 }
 BLOCKED = "The model's provider blocked the reply under its content rules. Reword the request."
+DROPPED = "The connection to the model dropped before it had answered. Try again."
+NOT_A_REPLY = (
+    "The model's address answered with something other than a model's reply, such as a web page. "
+    "Check BLOGAGENT_MODEL_URL, and any proxy or network sign-in page."
+)
 MALFORMED = "The model made a tool call that could not be read, so it was not run. Try again, or reword it."
 
 
@@ -73,10 +78,14 @@ def explain_reply(message: AIMessage) -> str | None:
         return MALFORMED
     if not message.tool_calls and not message.text.strip():
         return "The model sent an empty reply. Try again, or reword the request."
+    if not ending and metadata.get("model_provider") == "google_genai":  # its client lets this pass
+        return DROPPED
     return None
 
 
 def _diagnose(error: BaseException) -> Failure | None:
+    if isinstance(error, ValueError) and str(error).startswith("No generation"):  # LangChain's, for no events
+        return Failure(NOT_A_REPLY)
     chain = list(_causes(error))
     client = _client(chain)
     if client is None and not isinstance(error, lc.ModelError | TimeoutError):
@@ -106,16 +115,13 @@ def _diagnose(error: BaseException) -> Failure | None:
     if kinds & {"TimeoutError", "TimeoutException", "ModelTimeoutError"}:
         return Failure("The model took too long to answer. Try again, or raise BLOGAGENT_MODEL_TIMEOUT.")
     if kinds & {"TransportError", "ClientError", "ModelConnectionError", "IncompleteStreamError"}:
-        return Failure("The connection to the model dropped before it had answered. Try again.", 0.5)
+        return Failure(DROPPED, 0.5)
     if "OutputParserException" in kinds:
         return Failure(MALFORMED, 0)
     if kinds & {"JSONDecodeError", "UnknownApiResponseError"} or re.search(
-        r"no generations? (found|chunks)|no data received|unexpected response type|'str' object has no", text
+        r"no data received|unexpected response type|'str' object has no", text
     ):
-        return Failure(
-            "The model's address answered with something other than a model's reply, such as a web page. "
-            "Check BLOGAGENT_MODEL_URL, and any proxy or network sign-in page."
-        )
+        return Failure(NOT_A_REPLY)
     if kinds & {"APIError", "ResponseError", "ModelError"}:  # reported in the middle of a stream
         return Failure("The model's server failed while it was answering. Try again in a minute.", 1)
     return None

@@ -5,6 +5,7 @@ import ipaddress
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
@@ -12,7 +13,7 @@ from langchain_core.language_models import BaseChatModel
 from pydantic import SecretStr
 
 from blogagent.errors import Invalid
-from blogagent.providers.base import LOCAL_TIMEOUT, Provider
+from blogagent.providers.base import Provider, local_timeout
 from blogagent.settings import Settings
 
 DEFAULT_GEMINI = "gemini-3.5-flash-lite"
@@ -99,11 +100,8 @@ class RemoteProvider(Provider):
         host = urlsplit(url).hostname or ""
         own_server = kind == "ollama" or (kind == "openai" and host != urlsplit(service.url).hostname)
         key = _key(service.key, settings, required=not own_server)
-        timeout = settings.model_timeout
-        if "model_timeout" not in settings.model_fields_set and (
-            kind == "ollama" or (own_server and _is_loopback(host))
-        ):
-            timeout = LOCAL_TIMEOUT
+        local = kind == "ollama" or (own_server and _is_loopback(host))
+        timeout = local_timeout(settings) if local else settings.model_timeout
         if kind == "ollama" and name.endswith(("-cloud", ":cloud")):
             privacy = (
                 "Ollama sends your messages and the blog data that it reads to its cloud, off this machine"
@@ -115,7 +113,7 @@ class RemoteProvider(Provider):
         else:
             privacy = f"your messages and the blog data that it reads leave this machine for {host}"
         super().__init__(f"{kind}:{name}", timeout=timeout, privacy=privacy)
-        self._build = lambda: service.build(name, url, key, timeout)
+        self._build = partial(service.build, name, url, key, timeout)
         self._lock = threading.Lock()
 
     def start(self) -> None:

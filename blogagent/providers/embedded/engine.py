@@ -24,17 +24,19 @@ from langchain_core.exceptions import (
     ModelInvalidRequestError,
 )
 
-from blogagent.limits import MB
+from blogagent.errors import Unavailable
 from blogagent.providers.base import LOCAL_TIMEOUT
 from blogagent.providers.embedded.host import Host
+from blogagent.providers.embedded.prefixes import Prefixes
 
 T = TypeVar("T")
 
-PREFIX_BYTES = 4096 * MB
 
+class Abandoned(Unavailable):
+    """The caller gave up, or the engine was closed, before the work ended."""
 
-class Abandoned(Exception):
-    """The caller gave up, or the engine was closed, before the completion ended."""
+    def __init__(self) -> None:
+        super().__init__("The model was stopped before it had answered. Try again.")
 
 
 @dataclass(frozen=True)
@@ -59,17 +61,15 @@ class Completion:
 class Engine:
     """Blocking and thread-safe. Completions run one at a time, also across processes."""
 
-    def __init__(self, model: Path, cache: Path, *, prefix_bytes: int = PREFIX_BYTES) -> None:
+    def __init__(self, model: Path, cache: Path) -> None:
         model = model.resolve()
         stat = model.stat()
         self._identity = _digest(f"{model} {stat.st_size} {stat.st_mtime_ns} {version('xllamacpp')}")
         # Named for the machine too: containers that share a cache do not share a loopback.
         run = cache / "run" / _digest(f"{self._identity} {platform.node()}")
-        self._prefixes = cache / "prefixes"
-        for folder in (run, self._prefixes):
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._prefix_bytes = prefix_bytes
-        self._host = Host(model, run, self._prefixes)
+        run.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._prefixes = Prefixes(cache / "prefixes")
+        self._host = Host(model, run, self._prefixes.folder)
         self._turn_lock = FileLock(run / "turn.lock")
         self._in_memory = run / "in-memory"  # names the prefix that the model's memory starts with
         self._thread_lock = threading.Lock()
@@ -132,7 +132,7 @@ class Engine:
 
     def warm(self, prefix: str, *, cancel: threading.Event | None = None) -> None:
         """Read a prefix ahead of its first use. Costs nothing when it is already on disk."""
-        if not self._file(prefix).exists():
+        if not self._prefixes.find(self._key(prefix)):
             with self._turn(cancel):
                 self._recall(prefix, self._tokenize(prefix, first=True), cancel)
 
@@ -193,38 +193,28 @@ class Engine:
 
     def _recall(self, prefix: str, tokens: list[int], cancel: threading.Event | None) -> int:
         """Put the prefix in the model's memory, and return how many tokens had to be read for that."""
-        file = self._file(prefix)
-        # The key is new with each load, so a note left by an earlier holder never matches.
-        note = _digest(f"{file.name} {self._client.headers['Authorization']}")
+        key = self._key(prefix)
+        # The port's key is new with each load, so a note left by an earlier holder never matches.
+        note = _digest(f"{key} {self._client.headers['Authorization']}")
         if self._in_memory.exists() and self._in_memory.read_text() == note:
             return 0  # restoring would throw away whatever the last prompt shares with this one
         self._in_memory.unlink(missing_ok=True)
         if not prefix:
             return 0
         read = 0
-        if file.exists() and self._slot("restore", file):
+        if (file := self._prefixes.find(key)) and self._slot("restore", file):
             file.touch()
         else:
             read = self._generate(tokens, {"n_predict": 0}, cancel)[-1]["timings"]["prompt_n"]
-            if not self._slot("save", file):  # a full disk costs speed, not the answer
-                file.unlink(missing_ok=True)
-            self._evict()
+            self._prefixes.add(key, lambda draft: self._slot("save", draft))
         self._in_memory.write_text(note)
         return read
 
     def _slot(self, action: str, file: Path) -> bool:
         return self._client.post(f"/slots/0?action={action}", json={"filename": file.name}).is_success
 
-    def _file(self, prefix: str) -> Path:
-        return self._prefixes / f"{_digest(self._identity + prefix)}.kv"
-
-    def _evict(self) -> None:
-        room = self._prefix_bytes
-        with suppress(FileNotFoundError):  # another model's engine is tidying the same folder
-            for file in sorted(self._prefixes.iterdir(), key=lambda file: -file.stat().st_mtime_ns):
-                room -= file.stat().st_size
-                if room < 0:
-                    file.unlink()
+    def _key(self, prefix: str) -> str:
+        return _digest(self._identity + prefix)
 
     def _generate(
         self,

@@ -58,7 +58,15 @@ class Host:
         self._lock.release(force=True)
 
     def _load(self) -> None:
-        import xllamacpp  # 100 MB of native code, which only the holder needs
+        # By default a waiting thread spins for so long that one other busy process cuts the speed to a third.
+        os.environ.setdefault("GOMP_SPINCOUNT", "200")
+        try:
+            import xllamacpp  # type: ignore[import-untyped]  # 100 MB, which only the holder needs
+        except ImportError as error:
+            raise Unavailable(
+                f"The embedded model's library could not be loaded ({error}). On Debian or Ubuntu, run "
+                "`apt install libgomp1`. Or set GOOGLE_API_KEY to use Gemini."
+            ) from error
 
         # Loading holds the interpreter lock, so the wait for a cold disk is done first, without it.
         with self._model.open("rb") as file:

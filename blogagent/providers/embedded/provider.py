@@ -4,33 +4,34 @@ import asyncio
 import logging
 import threading
 from concurrent.futures import Future
-from pathlib import Path
 
 from langchain_core.language_models import BaseChatModel
+from platformdirs import user_cache_path
 
 from blogagent.errors import BlogError, Unavailable
-from blogagent.providers.base import LOCAL_TIMEOUT, Provider, Status
+from blogagent.providers.base import Provider, Status, local_timeout
 from blogagent.providers.embedded import weights
 from blogagent.providers.embedded.chat import EmbeddedChatModel
 from blogagent.providers.embedded.engine import Abandoned, Engine
+from blogagent.settings import Settings
 
 log = logging.getLogger(__name__)
 
-STOPPED = "The model has been shut down. Try again when the server is back."
+Attempt = Future[BaseChatModel | str]  # the model, or why there is none
 
 
 class EmbeddedProvider(Provider):
-    def __init__(self, name: str, cache: Path) -> None:
+    def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(
             f"embedded:{name or weights.DEFAULT}",
-            timeout=LOCAL_TIMEOUT,
+            timeout=local_timeout(settings),
             privacy="it runs in this process, and no blog data leaves the machine",
         )
         self._source = weights.parse(name)
-        self._cache = cache
+        self._cache = (settings.model_cache or user_cache_path("blogagent")).expanduser()
         self._status = Status("loading", "The model has not been loaded yet.")
         self._lock = threading.Lock()
-        self._attempt: Future[BaseChatModel | None] | None = None
+        self._attempt: Attempt | None = None
         self._engine: Engine | None = None
         self._closed = False
         self._logged: tuple[str, int] | None = None
@@ -43,8 +44,10 @@ class EmbeddedProvider(Provider):
 
     async def ready(self) -> BaseChatModel:
         model = await asyncio.wrap_future(self._begin())
-        if model is None or self._closed:
-            raise Unavailable(STOPPED if self._closed else self._status.words, retry_after=30)
+        if self._closed:
+            raise Abandoned
+        if isinstance(model, str):
+            raise Unavailable(model, retry_after=30)
         return model
 
     def close(self) -> None:
@@ -53,7 +56,7 @@ class EmbeddedProvider(Provider):
         if self._engine:
             self._engine.close()
 
-    def _begin(self) -> Future[BaseChatModel | None]:
+    def _begin(self) -> Attempt:
         with self._lock:
             if self._attempt is None or (self._attempt.done() and self._status.state == "failed"):
                 self._status = Status("loading", "Starting the model.")
@@ -63,7 +66,7 @@ class EmbeddedProvider(Provider):
                 threading.Thread(target=self._load, args=(self._attempt,), daemon=True).start()
             return self._attempt
 
-    def _load(self, attempt: Future[BaseChatModel | None]) -> None:
+    def _load(self, attempt: Attempt) -> None:
         model, failure = None, "The embedded model failed to start. The server's log has the cause."
         try:
             path = weights.fetch(self._source, self._cache, self._report)
@@ -73,8 +76,6 @@ class EmbeddedProvider(Provider):
                 self._engine.close()
                 raise Abandoned
             model = EmbeddedChatModel(engine=self._engine)
-        except Abandoned:
-            failure = STOPPED
         except BlogError as error:
             failure = str(error)
         except OSError as error:
@@ -88,7 +89,7 @@ class EmbeddedProvider(Provider):
                 log.log(logging.INFO if model else logging.ERROR, status.words)
             with self._lock:
                 self._status = status
-                attempt.set_result(model)
+                attempt.set_result(model or failure)
 
     def _report(self, step: str, share: float | None) -> None:
         if self._closed:

@@ -79,11 +79,7 @@ def fetch(source: Path | Repository, cache: Path, report: Report) -> Path:
 
 def _build(source: Repository, work: Path, report: Report) -> Path:
     report(f"Looking up {source.name}", None)
-    listing = {
-        entry.path: entry
-        for entry in hub.HfApi().list_repo_tree(source.name, recursive=True)
-        if isinstance(entry, hub.RepoFile)
-    }
+    listing = _list(source)
     if chosen := _choose_gguf(source, list(listing)):
         return _download(source, [listing[chosen]], work, report)[chosen]
 
@@ -97,6 +93,15 @@ def _build(source: Repository, work: Path, report: Report) -> Path:
     files |= _download(source, shards, work, report, spare=int(0.54 * sum(shard.size for shard in shards)))
     convert.convert(files, converted, lambda share: report(f"Converting {source.name}, once", share))
     return converted
+
+
+def _list(source: Repository) -> dict[str, hub.RepoFile]:
+    # `list_repo_tree` has no timeout, and retries for a long while on a machine that is offline.
+    url = f"{hub.constants.ENDPOINT}/api/models/{source.name}/tree/main?recursive=true"
+    response = hub.get_session().get(url, headers=build_hf_headers(), timeout=30)
+    hub.hf_raise_for_status(response)
+    files = (entry for entry in response.json() if entry["type"] == "file")
+    return {entry["path"]: hub.RepoFile(**entry) for entry in files}  # type: ignore[no-untyped-call]
 
 
 def _choose_gguf(source: Repository, names: list[str]) -> str | None:
@@ -195,4 +200,4 @@ def _bytes_in(folder: Path) -> int:
 
 
 def _size(count: int) -> str:
-    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.0f} MB"
+    return f"{count / 1e9:.1f} GB" if count >= 1e9 else f"{count / 1e6:.1f} MB"
