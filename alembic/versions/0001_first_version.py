@@ -52,6 +52,23 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_credentials_user_id"), "credentials", ["user_id"], unique=False)
     op.create_table(
+        "findings",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("dismissed", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("about_people", sa.Boolean(), nullable=False),
+        sa.Column("post_id", INTEGER, nullable=True),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("proposal", sa.Text(), nullable=True),
+        sa.Column("fix", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_findings")),
+        sa.UniqueConstraint("key", name=op.f("uq_findings_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
         "messages",
         sa.Column("id", INTEGER, nullable=False),
         sa.Column("user_id", INTEGER, nullable=False),

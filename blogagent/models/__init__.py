@@ -2,6 +2,7 @@
 
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import Change, ChangeRow, ChangeStatus, Channel
+from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.messages import Message, Turn
 from blogagent.models.posts import (
     STATUSES,
@@ -29,6 +30,8 @@ __all__ = [
     "Channel",
     "Coauthor",
     "Credential",
+    "Finding",
+    "FindingKind",
     "Kind",
     "Message",
     "Post",

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, NotFound
-from blogagent.models import Change, ChangeRow, Message, Post, User
+from blogagent.models import Change, ChangeRow, Finding, Message, Post, User
 from blogagent.schemas.changes import ChangeOut
 from blogagent.services import search
 from blogagent.services.access import Actor, current
@@ -99,6 +99,7 @@ def _redact(session: Session, text: str) -> None:
 
 
 def _record(session: Session, actor: Actor, clause: str) -> ChangeOut:
+    session.execute(delete(Finding).where(~Finding.dismissed))  # they quote names and titles
     record = new_record(actor)
     record.clauses, record.final = [clause], True
     store(session, record, [])

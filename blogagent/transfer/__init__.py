@@ -1,0 +1,1 @@
+"""Bringing a blog in, comparing it with its source, and taking it out again."""

@@ -1,0 +1,118 @@
+"""Writing the whole blog as a folder of Markdown, which `native.py` reads back."""
+
+import shutil
+from pathlib import Path
+from tempfile import mkdtemp
+from typing import Any
+from urllib.parse import quote
+
+from pydantic import BaseModel
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from blogagent.db import Database
+from blogagent.errors import Conflict, Invalid
+from blogagent.models import Post, Tag, User
+from blogagent.services.access import Actor, current
+from blogagent.services.rows import load
+from blogagent.services.site import get_site
+from blogagent.text import slugify
+from blogagent.transfer.addresses import Slugs
+from blogagent.transfer.front_matter import dump_fields
+from blogagent.transfer.native import MANIFEST, Bookkeeping, FrontMatter, Manifest, Member, Topic
+
+
+class Exported(BaseModel):
+    posts: int = 0
+    pages: int = 0
+    people: int = 0
+    images: int = 0
+    redirects: int = 0
+
+
+def export_blog(db: Database, actor: Actor, folder: Path) -> Exported:
+    """Drafts, the trash and e-mail addresses are in it. Passwords, tokens, chats and the log are not."""
+    with db.read() as session:
+        current(session, actor).require("admin", "export the blog")
+        try:
+            if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+                raise Conflict(
+                    f"{folder} is not an empty folder. Name a new one, so that nothing is overwritten."
+                )
+            folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+            # Written aside first, so that a full disk leaves nothing that looks like a whole export.
+            aside = Path(mkdtemp(prefix=".unfinished-", dir=folder))
+            try:
+                exported = _write(session, aside)
+                for part in list(aside.iterdir()):
+                    part.rename(folder / part.name)
+            finally:
+                shutil.rmtree(aside)
+        except OSError as error:
+            raise Invalid(f"{folder} cannot be written: {error.strerror}.") from None
+    return exported
+
+
+def _write(session: Session, folder: Path) -> Exported:
+    users = {user.id: user for user in session.scalars(select(User).order_by(User.id))}
+    tags = {tag.id: tag for tag in session.scalars(select(Tag).order_by(Tag.id))}
+    manifest = Manifest(
+        format=1,
+        site=get_site(session).model_dump(),
+        people=[Member.model_validate(user, from_attributes=True) for user in users.values()],
+        tags=[Topic.model_validate(tag, from_attributes=True) for tag in tags.values()],
+    )
+    _save(folder / MANIFEST, dump_fields(manifest.model_dump(mode="json", exclude_defaults=True)).encode())
+    exported, redirects = Exported(people=len(users)), []
+    names = Slugs([])  # slugs that differ only in case are one file name on some systems
+    for post in load(session, Post, session.scalars(select(Post.id).order_by(Post.id)).all()):
+        text = f"---\n{dump_fields(_fields(post, users, tags))}---\n\n{post.content}"
+        _save(
+            folder / f"{post.kind}s" / f"{names.take(slugify(post.slug)[:50] or post.kind)}.md", text.encode()
+        )
+        exported.posts += post.kind == "post"
+        exported.pages += post.kind == "page"
+        if post.status == "published":
+            redirects += [f"{quote(path, safe='/?=&')} {post.url} 301\n" for path in post.old_paths]
+    _save(folder / "_redirects", "".join(redirects).encode())
+    exported.redirects = len(redirects)
+    return exported
+
+
+def _fields(post: Post, users: dict[int, User], tags: dict[int, Tag]) -> dict[str, Any]:
+    own = [tags[tag_id] for tag_id in post.tag_ids]
+    shadowed = {name: value for name, value in post.extra.items() if name in FrontMatter.model_fields}
+    fields = FrontMatter(
+        title=post.title,
+        slug=post.slug,
+        kind=post.kind,
+        status=post.status,
+        # Hugo and Zola obey the first of these and Jekyll the second, so that none shows a hidden post.
+        draft=post.status != "published",
+        published=post.status == "published",
+        date=post.published_at.isoformat() if post.published_at else None,
+        authors=[users[user_id].slug for user_id in (post.author_id, *post.coauthor_ids)],
+        tags=[tag.name for tag in own if not tag.internal],
+        excerpt=post.excerpt,
+        cover=post.cover,
+        cover_alt=post.cover_alt,
+        aliases=post.old_paths,
+        blogagent=Bookkeeping(
+            number=post.id,
+            guid=post.guid,
+            source_key=post.source_key,
+            created_at=post.created_at,
+            updated_at=post.updated_at,
+            trashed_from=post.trashed_from,
+            mock=post.mock,
+            internal_tags=[tag.name for tag in own if tag.internal],
+            shadowed=shadowed,
+        ),
+    )
+    unknown = {name: value for name, value in post.extra.items() if name not in shadowed}
+    return fields.model_dump(mode="json", exclude_defaults=True) | unknown
+
+
+def _save(path: Path, data: bytes) -> None:
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(data)

@@ -1,0 +1,98 @@
+"""Which of a source's posts and people the blog has already."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC
+from hashlib import sha256
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from blogagent.models import Post, User
+from blogagent.transfer.records import Entry, Person, Source
+
+# No one mark tells a post: ids repeat between sites and even in one file, and the rest gets edited.
+# So two must agree. Closer matches are made first, and each post is matched once.
+_ID, _TITLE, _DATE, _BODY = range(4)
+_ENOUGH = (
+    (_ID, _TITLE, _DATE, _BODY),
+    (_ID, _TITLE, _BODY),
+    (_ID, _TITLE, _DATE),
+    (_ID, _DATE, _BODY),
+    (_ID, _TITLE),
+    (_ID, _BODY),
+    (_ID, _DATE),
+    (_TITLE, _DATE, _BODY),  # a file that was moved
+)
+
+
+def _mark(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:12]
+
+
+def source_key(entry: Entry) -> str:
+    """Marks of the post as it was imported, which later edits here do not disturb."""
+    date = entry.date.astimezone(UTC).isoformat() if entry.date else entry.title
+    return ".".join(map(_mark, (entry.identity, entry.title, date, entry.content or entry.title)))
+
+
+def person_key(person: Person) -> str:
+    return _mark(person.identity or person.email or person.name.casefold())
+
+
+def match_posts(session: Session, entries: Sequence[Entry], keys: Sequence[str]) -> dict[int, int]:
+    """From the index of an entry to the id of its post."""
+    rows = session.execute(
+        select(Post.id, Post.source_key, Post.guid, Post.created_at).order_by(Post.id)
+    ).all()
+    matched: dict[int, int] = {}
+
+    def pair(posts: list[tuple[int, object]], wanted: list[tuple[int, object]]) -> None:
+        taken, free = set(matched.values()), defaultdict(list)
+        for post_id, marks in reversed(posts):
+            if post_id not in taken:
+                free[marks].append(post_id)
+        for index, marks in wanted:
+            if index not in matched and free.get(marks):
+                matched[index] = free[marks].pop()
+
+    own = [(index, entry) for index, entry in enumerate(entries) if entry.verbatim]
+    pair(
+        [(row.id, (row.guid, row.created_at)) for row in rows],
+        [(index, (entry.guid, (entry.verbatim or {})["created_at"])) for index, entry in own],
+    )
+    stored = [(row.id, row.source_key.split(".")) for row in rows if (row.source_key or "").count(".") == 3]
+    offered = [(index, key.split(".")) for index, key in enumerate(keys)]
+    for places in _ENOUGH if stored else ():
+        pair(
+            [(post_id, tuple(marks[place] for place in places)) for post_id, marks in stored],
+            [(index, tuple(marks[place] for place in places)) for index, marks in offered],
+        )
+    return matched
+
+
+def match_people(session: Session, source: Source) -> dict[str, User]:
+    """By e-mail, or by an earlier import. A name serves only for a byline that has no address."""
+    users = session.scalars(select(User).order_by(User.id)).all()
+    by_email = {user.email: user for user in users if user.email}
+    by_key = {user.source_key: user for user in users if user.source_key}
+    by_birth = {(user.slug, user.created_at): user for user in users}
+    by_name: dict[str, set[User]] = defaultdict(set)
+    for user in users:
+        by_name[user.name.casefold()].add(user)
+        by_name[user.slug.casefold()].add(user)
+    matched = {}
+    for key, person in source.people.items():
+        same = by_birth.get((person.slug, person.verbatim["created_at"])) if person.verbatim else None
+        if found := by_email.get(person.email or "") or same or by_key.get(person_key(person)):
+            matched[key] = found
+    claimed = set(matched.values())
+    for key, person in source.people.items():
+        if key not in matched and not person.email:
+            namesakes = by_name[person.name.casefold()] - (
+                claimed if person.identity or person.verbatim else set()
+            )
+            if len(namesakes) == 1:
+                matched[key] = namesakes.pop()
+                claimed.add(matched[key])
+    return matched

@@ -1,0 +1,130 @@
+"""Reading blogagent's own export, which is taken exactly as it is. `exporter.py` writes it."""
+
+from datetime import UTC
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from blogagent.errors import Invalid
+from blogagent.links import is_image_file
+from blogagent.schemas.base import problems
+from blogagent.transfer.dates import parse_date
+from blogagent.transfer.files import decode
+from blogagent.transfer.front_matter import parse_fields
+from blogagent.transfer.records import Entry, Kind, Label, Person, Source, Status
+
+KEY = "blogagent"
+MANIFEST = "blogagent.yaml"
+
+
+class _Lenient(BaseModel):
+    """People edit these files, and a title of 1984 is then a number."""
+
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+
+class Bookkeeping(_Lenient):
+    number: int = 0
+    guid: str = ""
+    source_key: str | None = None
+    created_at: AwareDatetime | None = None
+    updated_at: AwareDatetime | None = None
+    trashed_from: Literal["draft", "published", "private"] | None = None
+    mock: bool = False
+    internal_tags: list[str] = []
+    shadowed: dict[str, Any] = {}
+    """Imported fields whose names the export uses for something else."""
+
+
+class FrontMatter(_Lenient):
+    title: str
+    slug: str = ""
+    kind: Kind = "post"
+    status: Status = "draft"
+    draft: bool = False
+    published: bool = True
+    date: str | None = None
+    authors: list[str] = []
+    tags: list[str] = []
+    excerpt: str = ""
+    cover: str = ""
+    cover_alt: str = ""
+    aliases: list[str] = []
+    blogagent: Bookkeeping
+
+
+class Member(_Lenient):
+    name: str
+    slug: str
+    email: str | None = None
+    bio: str = ""
+    role: str = "author"
+    suspended: bool = False
+    mock: bool = False
+    source_key: str | None = None
+    created_at: AwareDatetime | None = None
+
+
+class Topic(_Lenient):
+    name: str
+    slug: str = ""
+    internal: bool = False
+
+
+class Manifest(_Lenient):
+    format: Literal[1]
+    site: dict[str, str] = {}
+    people: list[Member] = []
+    tags: list[Topic] = []
+
+
+def read_manifest(path: Path, files: list[Path], source: Source) -> None:
+    try:
+        manifest = Manifest.model_validate(parse_fields(decode(path.read_bytes()), "yaml"))
+    except ValidationError as error:
+        raise Invalid(f"{MANIFEST} cannot be used: {problems(error)}.") from None
+    except Invalid as error:
+        raise Invalid(f"{MANIFEST} cannot be used: {error}.") from None
+    source.format, source.settings = "a blogagent export", manifest.site
+    source.tags = [Label(tag.name, tag.slug, tag.internal) for tag in manifest.tags]
+    source.images = [
+        file for file in files if file.parent == path.parent / "images" and is_image_file(file.name)
+    ]
+    for member in manifest.people:
+        person = Person(member.name, member.slug, member.email, member.bio, member.role, member.suspended)
+        person.verbatim = member.model_dump(include={"mock", "source_key", "created_at"})
+        source.people[member.slug.casefold()] = person
+
+
+def read_entry(path: Path, written: dict[str, Any], body: str, source: Source) -> Entry:
+    try:
+        fields = FrontMatter.model_validate(written)
+    except ValidationError as error:
+        raise Invalid(problems(error)) from None
+    kept, date = fields.blogagent, parse_date(fields.date, UTC)
+    if fields.date and not date:
+        raise Invalid(f"its date {fields.date} is impossible or ambiguous")
+    hidden = fields.status == "published" and (fields.draft or not fields.published)
+    return Entry(
+        identity=f"blogagent:{kept.guid}",
+        title=fields.title,
+        slug=fields.slug or path.stem,
+        kind=fields.kind,
+        status="draft" if hidden else fields.status,
+        trashed_from=kept.trashed_from or "draft",
+        date=date or kept.created_at,
+        content=body.removeprefix("\r\n" if body.startswith("\r\n") else "\n"),
+        excerpt=fields.excerpt,
+        cover=fields.cover,
+        cover_alt=fields.cover_alt,
+        guid=kept.guid,
+        authors=[source.byline(slug) for slug in fields.authors],
+        tags=[*map(Label, fields.tags), *(Label(name, internal=True) for name in kept.internal_tags)],
+        aliases=fields.aliases,
+        file=path,
+        extra={name: value for name, value in written.items() if name not in FrontMatter.model_fields}
+        | kept.shadowed,
+        verbatim=kept.model_dump(include={"number", "source_key", "created_at", "updated_at", "mock"})
+        | {"published_at": date},
+    )

@@ -1,0 +1,129 @@
+"""What every reader makes of its format, so that one importer serves them all."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+Kind = Literal["post", "page"]
+Status = Literal["draft", "scheduled", "published", "private", "trashed"]
+Progress = Callable[[str, int, int], None]
+"""Called with the stage, how much of it is done, and its total."""
+Note = Callable[[str, str], None]
+"""Called with a topic of the report and a detail, by code that works on one post."""
+
+RESTRICTED = "Posts that were behind a password or for members are not public here"
+UNREADABLE = "Files that cannot be read are left out"
+SHORTCODES = "Shortcodes and template tags stay as text"
+
+_SECRET = re.compile(r"passw(or)?d|passphrase|secret|token|(api|private|access|license)[-_ ]?key", re.I)
+
+
+@dataclass
+class Person:
+    name: str
+    slug: str = ""
+    email: str | None = None
+    bio: str = ""
+    role: str | None = None
+    suspended: bool = False
+    identity: str = ""
+    """What the source knows them by, if that lasts from one export to the next."""
+    named: bool = True
+    """False where the name had to be made up from the address."""
+    verbatim: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    slug: str = ""
+    internal: bool = False
+
+
+@dataclass
+class Entry:
+    identity: str
+    """What the source knows it by. Real files repeat even this."""
+    title: str
+    slug: str = ""
+    kind: Kind = "post"
+    status: Status = "draft"
+    trashed_from: Status = "draft"
+    date: datetime | None = None
+    """In the source's own offset, where that is known."""
+    content: str = ""
+    excerpt: str = ""
+    cover: str = ""
+    cover_alt: str = ""
+    guid: str = ""
+    authors: list[str] = field(default_factory=list)
+    """Keys of `Source.people`, the main author first."""
+    tags: list[Label] = field(default_factory=list)
+    address: str = ""
+    aliases: list[str] = field(default_factory=list)
+    file: Path | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
+    verbatim: dict[str, Any] | None = None
+    """Columns that only blogagent's own export carries. Such an entry is taken exactly as it is."""
+
+    @property
+    def label(self) -> str:
+        return self.title or self.slug or self.identity
+
+
+class Notes:
+    """All that was left out or will look different, by topic."""
+
+    def __init__(self) -> None:
+        self.topics: dict[str, list[str]] = defaultdict(list)
+
+    def add(self, topic: str, item: str) -> None:
+        self.topics[topic].append(item)
+
+    def about(self, entry: Entry) -> Note:
+        seen: set[tuple[str, str]] = set()
+
+        def note(topic: str, detail: str) -> None:
+            if (topic, detail) not in seen:
+                seen.add((topic, detail))
+                self.add(topic, f"{entry.label}: {detail}" if detail else entry.label)
+
+        return note
+
+
+@dataclass
+class Source:
+    format: str
+    entries: list[Entry] = field(default_factory=list)
+    people: dict[str, Person] = field(default_factory=dict)
+    tags: list[Label] = field(default_factory=list)
+    """Tags to keep even if no post has them."""
+    hosts: set[str] = field(default_factory=set)
+    """Where the blog used to live: links to these are links between its posts."""
+    folder: Path | None = None
+    """Where images may be looked for. Nothing outside it is read."""
+    images: list[Path] = field(default_factory=list)
+    """Images to keep even if no post shows them."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    people_only: bool = False
+    notes: Notes = field(default_factory=Notes)
+
+    def byline(self, name: str) -> str:
+        """The key of the person so named, who is added if the source did not list them."""
+        key = name.casefold()
+        self.people.setdefault(key, Person(name))
+        return key
+
+
+def without_secrets(fields: dict[str, Any], note: Note) -> dict[str, Any]:
+    kept = {}
+    for name, value in fields.items():
+        if _SECRET.search(name):
+            note("Passwords and keys are left out", name)
+        else:
+            kept[name] = without_secrets(value, note) if isinstance(value, dict) else value
+    return kept

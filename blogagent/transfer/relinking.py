@@ -1,0 +1,162 @@
+"""Pointing imported bodies at the posts and images in their new places."""
+
+import posixpath
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from urllib.parse import quote
+
+from blogagent.errors import Invalid
+from blogagent.links import is_image_file, is_local, links_in, old_path, rewrite_links, split_url
+from blogagent.transfer.addresses import Place
+from blogagent.transfer.files import walk
+from blogagent.transfer.records import Entry, Note, Source
+from blogagent.transfer.static_site import MARKDOWN
+
+_ARCHIVE = re.compile(r".*?/(tags?|category|categories|authors?)/(?:[^?]*/)?([^/?]+)")
+_RESIZED = re.compile(r"/size/[wh]\d+\w*(/format/\w+)?(?=/)|-(\d+x\d+|scaled)(?=\.\w+$)")
+
+
+class Relinker:
+    def __init__(
+        self, source: Source, places: Sequence[Place], archives: dict[str, str], store: Callable[[Path], str]
+    ) -> None:
+        """`archives` maps `tags/OLD` and `authors/OLD` to paths. `store` keeps an image, giving its URL."""
+        self.source, self.archives, self.store = source, archives, store
+        pairs = list(zip(source.entries, places, strict=True))
+        self.by_path = {old_path(a): found.path for entry, found in pairs for a in entry.aliases}
+        self.by_path |= {
+            old_path(entry.address): found.path for entry, found in reversed(pairs) if entry.address
+        }
+        self.by_path |= {path: found.path for _, found in pairs for path in found.old_paths}
+        self.by_file = {entry.file: found.path for entry, found in pairs if entry.file}
+        self.by_name: dict[str, list[Path]] = defaultdict(list)
+        for file in self.by_file:
+            self.by_name[_bare(file).name].append(file)
+        self.images: dict[str, list[Path]] = defaultdict(list)
+        for file in walk(source.folder) if source.folder else ():
+            if is_image_file(quote(file.name)):
+                self.images[file.name].append(file)
+        self.hosts = source.hosts or self._likely_hosts()
+
+    def _likely_hosts(self) -> set[str]:
+        """Ghost and loose Markdown do not say where they lived, but their links to their own posts do."""
+        urls = {
+            url for entry in self.source.entries if not entry.verbatim for url, _ in links_in(entry.content)
+        }
+        links = {(split_url(url)[0], old_path(url)) for url in urls if not is_image_file(url)}
+        every = Counter(host for host, _ in links)
+        known = Counter(host for host, path in links if host and path != "/" and path in self.by_path)
+        hosts = {host for host, count in known.items() if count >= max(3, every[host] / 2)}
+        for host in sorted(hosts):
+            self.source.notes.add("Links to what seems to be the old site now lead to the posts here", host)
+        return hosts
+
+    def relink(self, entry: Entry) -> None:
+        note = self.source.notes.about(entry)
+        entry.content = rewrite_links(entry.content, lambda url, image: self._url(entry, url, image, note))
+        if entry.cover:
+            entry.cover = self._url(entry, entry.cover, True, note)
+            entry.cover = f"https:{entry.cover}" if entry.cover.startswith("//") else entry.cover
+            if not re.match(r"https?://|/(?![/\\])", entry.cover):
+                note("Images that cannot be used are left out", entry.cover[:100])
+                entry.cover = ""
+
+    def _url(self, entry: Entry, url: str, image: bool, note: Note) -> str:
+        host, path, query, fragment = split_url(url)
+        if entry.verbatim:
+            own = [
+                file
+                for file in self.images.get(posixpath.basename(path), [])
+                if path == f"/images/{file.name}"
+            ]
+            return self._stored(own[0], url, note) if own and not host else url
+        if not (host or is_local(url)):
+            if image and url.startswith("data:"):
+                note("Images written into the text as data are not shown", "")
+            return url
+        absolute = path if host or path.startswith("/") else _join(entry.address, path)
+        if (image or is_image_file(url)) and (file := self._image(entry, path, absolute, host)):
+            return self._stored(file, url, note)
+        if image and host:
+            note("Remote images are not fetched, and show only while their site is up", url)
+        if host and (image or host not in self.hosts):
+            return url
+        if target := None if image else self._target(entry, path, absolute, query):
+            return quote(target) + fragment
+        if host:
+            note("Links to the old site that match no post are left as they are", url)
+            return url
+        note(f"{'Images' if image else 'Linked pages and files'} that the export lacks are missing", url)
+        # From its new address, a relative link would mean something else.
+        return url if path.startswith("/") or "@/" in path else quote(absolute) + query + fragment
+
+    def _stored(self, file: Path, url: str, note: Note) -> str:
+        try:
+            return self.store(file)
+        except Invalid as error:
+            note("Images that cannot be used are left out", f"{file.name}: {error}")
+            return url
+
+    def _target(self, entry: Entry, path: str, absolute: str, query: str) -> str | None:
+        if "@/" in path or Path(path).suffix in MARKDOWN:
+            name = path.rpartition("@/")[2]
+            beside = Path(posixpath.normpath(entry.file.parent / name)) if entry.file else None
+            wanted = _bare(Path("/", name))
+            named = [
+                f
+                for f in self.by_name.get(wanted.name, [])
+                if _bare(f).as_posix().endswith(wanted.as_posix())
+            ]
+            for file in (beside, *sorted(named, key=lambda file: len(file.parts))):
+                if file in self.by_file:
+                    return self.by_file[file]
+        here = "/" + absolute.strip("/")
+        number = re.search(r"[?&]((?:p|page_id)=\d+)", query)
+        forms = (
+            [f"{here}?{number[1]}"]
+            if number
+            else [here + query, here, re.sub(r"(/index)?\.html$", "", here), f"{here}.html"]
+        )
+        if found := next((self.by_path[form] for form in forms if form in self.by_path), None):
+            return found
+        if archive := _ARCHIVE.fullmatch(here):
+            return self.archives.get(
+                f"{'authors' if archive[1][0] == 'a' else 'tags'}/{archive[2].casefold()}"
+            )
+        return "/" if here == "/" and not query else None
+
+    def _image(self, entry: Entry, path: str, absolute: str, host: str) -> Path | None:
+        """The file that the address means. Sites serve theirs from static/, content/images/ or uploads/."""
+        if entry.file and not host and not path.startswith("/"):
+            beside = Path(posixpath.normpath(entry.file.parent / path))
+            if beside in self.images.get(beside.name, []):
+                return beside
+        for address in (absolute, _RESIZED.sub("", absolute)):
+            parts = address.strip("/").split("/")
+            least = 3 if host and host not in self.hosts else min(2, len(parts))
+            fits = [
+                (_shared_end(parts, file.parts), -len(file.parts), file)
+                for file in self.images.get(parts[-1], [])
+            ]
+            if fits and max(fits)[0] >= least:
+                return max(fits)[2]
+        return None
+
+
+def _bare(file: Path) -> Path:
+    """A file as templates name it: with no extension, and a bundle by its folder."""
+    file = file.with_suffix("") if file.suffix in MARKDOWN or file.suffix == ".html" else file
+    return file.parent if file.name == "index" else file
+
+
+def _join(address: str, path: str) -> str:
+    base = split_url(address)[1]
+    return posixpath.normpath(
+        posixpath.join("/", posixpath.dirname(base) if base.endswith(".html") else base, path)
+    )
+
+
+def _shared_end(one: Sequence[str], other: Sequence[str]) -> int:
+    return len(posixpath.commonprefix([list(reversed(one)), list(reversed(other))]))

@@ -1,0 +1,70 @@
+"""What an import did, or would do."""
+
+from pydantic import BaseModel, Field
+
+from blogagent.text import clip, counted, listed
+from blogagent.transfer.fitting import storable
+from blogagent.transfer.records import Notes
+
+
+class Topic(BaseModel):
+    topic: str
+    items: list[str]
+
+    def lines(self, most: int | None) -> list[str]:
+        shown = [f"  {clip(item, 160)}" for item in self.items[:most]]
+        more = len(self.items) - len(shown)
+        return [
+            f"{clip(self.topic, 160)} ({len(self.items):,}):",
+            *shown,
+            *[f"  and {more:,} more"] * bool(more),
+        ]
+
+
+def topics(notes: Notes) -> list[Topic]:
+    return [
+        Topic(topic=storable(topic), items=list(map(storable, items)))
+        for topic, items in notes.topics.items()
+    ]
+
+
+class Report(BaseModel):
+    """The counts are of what is new."""
+
+    name: str
+    format: str
+    dry_run: bool
+    change_id: int | None = Field(None, description="Undoing this change takes the whole import back")
+    posts: int = 0
+    pages: int = 0
+    posts_by_status: dict[str, int] = {}
+    people: int = 0
+    tags: int = 0
+    images: int = 0
+    redirects: int = 0
+    posts_already_here: int = Field(0, description="Pages included")
+    people_already_here: int = 0
+    notes: list[Topic] = Field([], description="All that was left out or will look different")
+
+    def lines(self, most: int | None = 5) -> list[str]:
+        """Plain text, with at most `most` items of each topic."""
+        statuses = ", ".join(f"{count:,} {status}" for status, count in self.posts_by_status.items())
+        added = [f"{counted(self.posts, 'post')} ({statuses})"] * bool(self.posts)
+        added += _counts(
+            page=self.pages, person=self.people, tag=self.tags, image=self.images, redirect=self.redirects
+        )
+        verb = "Would import" if self.dry_run else "Imported"
+        lines = [f"{verb} {listed(added, most=6) or 'nothing new'} from {clip(self.name)} ({self.format})."]
+        if known := _counts(post=self.posts_already_here, person=self.people_already_here):
+            lines.append(f"Already here, and left as they are: {listed(known)}.")
+        if self.dry_run:
+            lines.append("This was a dry run: nothing has changed.")
+        elif self.change_id:
+            lines.append(f"This is change {self.change_id}, which can be undone.")
+        for topic in self.notes:
+            lines += ["", *topic.lines(most)]
+        return lines
+
+
+def _counts(**numbers: int) -> list[str]:
+    return [counted(number, noun).replace("persons", "people") for noun, number in numbers.items() if number]

@@ -1,0 +1,102 @@
+"""Recognising what a path holds, by its content rather than its name."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import tzinfo
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from blogagent.errors import Invalid, NotFound
+from blogagent.transfer import files, native
+from blogagent.transfer.ghost import read_ghost
+from blogagent.transfer.markdown import read_markdown
+from blogagent.transfer.people import read_people
+from blogagent.transfer.records import Progress, Source
+from blogagent.transfer.static_site import MARKDOWN
+from blogagent.transfer.wordpress import read_wordpress
+
+_FORMATS = "a WordPress export (.xml), a Ghost export (.json), Markdown in a folder or zip, or people as CSV"
+
+
+@contextmanager
+def open_source(path: Path, zone: tzinfo, progress: Progress) -> Iterator[Source]:
+    """Its images can be read until the block ends. `zone` is for times that name none."""
+    if not path.is_file() and not path.is_dir():
+        raise NotFound(f"There is no file or folder at {path}.")
+    with TemporaryDirectory(prefix="blogagent-import-") as scratch:
+        try:
+            if path.is_dir():
+                source = _read_folder(path.resolve(), path.resolve().name, zone, progress)
+            else:
+                files.check_size(path.name, path.stat().st_size)
+                source = _read_file(path, Path(scratch).resolve(), zone, progress)
+        except OSError as error:
+            raise Invalid(f"{error.filename or path} cannot be read: {error.strerror}.") from None
+        yield source
+
+
+def _head(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(65536)
+
+
+def _read_file(path: Path, scratch: Path, zone: tzinfo, progress: Progress) -> Source:
+    raw = _head(path)
+    head = files.decode(raw).lstrip()
+    if not head:
+        raise Invalid(f"{path.name} is empty.")
+    if raw.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+        folder = files.unzip(path, scratch)
+        if (folder / "[Content_Types].xml").exists() or (folder / "mimetype").exists():
+            raise Invalid(f"{path.name} is a spreadsheet or document. Save a list of people as CSV.")
+        return _read_folder(folder, path.name, zone, progress)
+    if path.suffix.lower() in MARKDOWN or re.match(r"(---|\+\+\+)\s*\n", head):
+        # Alone in a folder, so that nothing which happens to lie beside it is read.
+        alone = scratch / (path.name if path.suffix.lower() in MARKDOWN else f"{path.stem}.md")
+        alone.write_bytes(path.read_bytes())
+        return _read_folder(scratch, path.name, zone, progress)
+    if head[0] in "{[" and path.suffix.lower() != ".csv":
+        return read_ghost(path, zone, progress)
+    if re.search(r"<rss[\s>]", head):
+        return read_wordpress([path], zone, progress)
+    if head[0] == "<" or "\x00" in head or head.startswith("%PDF"):
+        raise Invalid(f"{path.name} is not {_FORMATS}.")
+    return read_people(path)
+
+
+def _read_folder(folder: Path, name: str, zone: tzinfo, progress: Progress) -> Source:
+    found = list(files.walk(folder))
+    files.check_size(name, sum(path.stat().st_size for path in found))
+    heads = {path: _head(path) for path in found if path.suffix.lower() in (".xml", ".wxr", ".json")}
+    wordpress = [path for path, head in heads.items() if b"<wp:wxr_version" in head]
+    ghost = [path for path, head in heads.items() if path.suffix == ".json" and b'"exported_on"' in head]
+    # A Ghost backup holds its themes' READMEs, and a static site may hold the export that it was made from.
+    texts = [path for path in found if path.suffix.lower() in MARKDOWN or path.name == native.MANIFEST]
+    is_site = any(
+        re.match(rb"\W{0,3}(---|\+\+\+)", _head(path)) or path.name == native.MANIFEST
+        for path in texts
+        if "themes" not in path.relative_to(folder).parts
+    )
+    tables = [path for path in found if path.suffix.lower() in (".csv", ".tsv")]
+    if wordpress and not is_site:
+        source, used = read_wordpress(wordpress, zone, progress), wordpress
+    elif ghost and not is_site:
+        if len(ghost) > 1:
+            names = ", ".join(path.name for path in ghost)
+            raise Invalid(f"{name} holds several Ghost exports ({names}). Keep only the one to import.")
+        source, used = read_ghost(ghost[0], zone, progress), ghost
+    elif len(tables) == 1 and not texts:
+        source, used = read_people(tables[0]), tables
+    else:
+        source, used = read_markdown(folder, found, zone, progress), []
+        if not source.entries and not source.people:
+            causes = [item for items in source.notes.topics.values() for item in items]
+            hint = f"{'; '.join(causes[:3])}." if causes else f"Give {_FORMATS}."
+            raise Invalid(f"{name} holds no posts. {hint}")
+    redirects = [path for path in found if re.fullmatch(r"(redirects|routes)\.(json|yaml)", path.name)]
+    for path in (*wordpress, *ghost, *tables, *redirects):
+        if path not in used:
+            source.notes.add("Other exports, lists and routes in the folder are not read", path.name)
+    source.folder = folder
+    return source

@@ -1,0 +1,150 @@
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from blogagent.errors import Conflict
+from blogagent.models import Post, Site
+from blogagent.schemas.posts import PostCreate, PostUpdate
+from blogagent.schemas.site import SiteUpdate
+from blogagent.schemas.users import UserCreate, UserUpdate
+from blogagent.services import posts, users
+from blogagent.services.changes.delta import snapshot
+from blogagent.services.site import update_site
+from blogagent.services.startup import open_blog
+from blogagent.settings import Settings
+from blogagent.transfer.exporter import export_blog
+from blogagent.transfer.front_matter import split_front_matter
+from blogagent.transfer.importer import import_path
+from tests.transfer.conftest import Blog
+from tests.transfer.exports import ghost, page
+
+AWKWARD = [
+    "---",
+    "\n---\n",
+    "\r\n",
+    "\x85",
+    "\u2028",
+    "\ufeff",
+    "no",
+    "1.10",
+    "2020-01-01",
+    "# ",
+    "{% raw %}",
+    "[a](b)",
+]
+TEXT = st.lists(
+    st.sampled_from(AWKWARD) | st.text(st.characters(codec="utf-8", exclude_characters="\x00"), max_size=5),
+    max_size=4,
+).map("".join)
+NAME = TEXT.filter(str.strip).map(str.strip)
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-9, 9) | st.floats(allow_nan=False, allow_infinity=False) | TEXT,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(TEXT, inner, max_size=2),
+    max_leaves=3,
+)
+STATUS = st.sampled_from(["draft", "published", "private", "trashed"])
+PEOPLE = st.fixed_dictionaries({"name": NAME, "bio": TEXT, "role": st.sampled_from(["contributor", "admin"])})
+POSTS = st.fixed_dictionaries(
+    {
+        "title": NAME,
+        "content": TEXT,
+        "excerpt": TEXT,
+        "cover_alt": TEXT,
+        "kind": st.sampled_from(["post", "page"]),
+        "status": STATUS,
+        "tags": st.lists(NAME | st.just("#hidden"), max_size=2),
+        "author_id": st.integers(1, 3),
+        "coauthor_ids": st.lists(st.integers(1, 3), max_size=2),
+        "published_at": st.none()
+        | st.datetimes(datetime(1990, 1, 1), datetime(2100, 1, 1), timezones=st.just(UTC)),  # noqa: DTZ001
+    }
+)
+LATER = st.tuples(
+    STATUS,
+    st.sampled_from(["a", "A", ".a", "index", "潮:*"]),
+    st.dictionaries(TEXT | st.just("title"), JSON, max_size=2),
+)
+
+
+@contextmanager
+def empty_blog():
+    with TemporaryDirectory() as folder:
+        db = open_blog(Settings(database_url=f"sqlite:///{folder}/blog.db", timezone="UTC"))
+        try:
+            yield Blog(db, Path(folder))
+        finally:
+            db.close()
+
+
+def everything(blog):
+    """Every stored field, with slugs in place of ids."""
+    people, tags = ({row.id: row.slug for row in rows} for rows in (blog.users, blog.tags))
+    rows = [
+        snapshot(row) | {"version": 0} for row in (*blog.rows(Site), *blog.users, *blog.tags, *blog.posts)
+    ]
+    for row in rows:
+        if "author_id" in row:
+            row["author_id"] = people[row["author_id"]]
+            row["coauthor_ids"] = [people[user_id] for user_id in row["coauthor_ids"]]
+            row["tag_ids"] = [tags[tag_id] for tag_id in row["tag_ids"]]
+    return rows
+
+
+def moved(blog):
+    export_blog(blog.db, blog.owner, blog.folder / "out")
+    with empty_blog() as other:
+        import_path(other.db, other.owner, blog.folder / "out")
+        return everything(other)
+
+
+@settings(max_examples=25, deadline=None)
+@given(NAME, st.lists(PEOPLE, min_size=3, max_size=3), st.lists(st.tuples(POSTS, LATER), max_size=4))
+def test_importing_an_export_into_an_empty_blog_gives_the_same_blog(title, people, written):
+    with empty_blog() as blog:
+        blog.do(update_site, SiteUpdate(title=title, timezone="Asia/Tokyo"))
+        blog.do(users.update_user, 1, UserUpdate(name=people[0]["name"], bio=people[0]["bio"]))
+        for number, person in enumerate(people[1:]):
+            blog.do(users.create_user, UserCreate(email=f"p{number}@example.com", **person))
+        for fields, (status, slug, extra) in written:
+            post = blog.do(posts.create_post, PostCreate(**fields))
+            is_free = slug not in {other.slug for other in blog.posts}
+            blog.do(posts.update_post, post.id, PostUpdate(status=status, slug=slug if is_free else None))
+            blog.do(
+                lambda session, _, key, value: setattr(session.get(Post, key), "extra", value), post.id, extra
+            )
+        assert moved(blog) == everything(blog)
+
+
+def test_unknown_fields_come_out_again_and_drafts_are_marked_for_other_generators(site):
+    site.take({"a.md": page(series="[Sea]", draft="true")})
+    export_blog(site.db, site.owner, site.folder / "out")
+    fields, body = split_front_matter((site.folder / "out/posts/a.md").read_text())
+    assert (fields["series"], fields["draft"], fields["published"], body) == (["Sea"], True, False, "\nText.")
+
+
+def test_a_blog_that_takes_its_own_export_is_unchanged(site):
+    site.take(ghost({}))
+    site.do(posts.create_post, PostCreate(title="Written here"))
+    export_blog(site.db, site.owner, site.folder / "out")
+    assert import_path(site.db, site.owner, site.folder / "out").change_id is None
+
+
+def test_an_export_does_not_take_over_a_blog_that_is_in_use(site):
+    with empty_blog() as other:
+        other.do(update_site, SiteUpdate(title="Theirs"))
+        other.do(users.update_user, 1, UserUpdate(name="Ada", email="ada@example.com"))
+        export_blog(other.db, other.owner, site.folder / "out")
+    site.do(posts.create_post, PostCreate(title="Written here"))
+    import_path(site.db, site.owner, site.folder / "out")
+    assert [(user.name, user.role) for user in site.users] == [("Owner", "owner"), ("Ada", "admin")]
+    assert site.rows(Site)[0].title == "My blog"
+
+
+def test_an_export_overwrites_nothing(site):
+    with pytest.raises(Conflict, match="not an empty folder"):
+        export_blog(site.db, site.owner, site.folder)
