@@ -8,7 +8,7 @@ CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPLIT_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
-_MARKUP = re.compile(r"[\\`*\[<]")
+_MARKUP = re.compile(r"[\\`*\[<|~]")
 
 
 def fold(text: str) -> str:

@@ -57,7 +57,7 @@ def retry_delay(error: BaseException) -> float | None:
     return failure.wait + random.uniform(0, 0.5)  # chats that failed together should not return together
 
 
-def explain_reply(message: AIMessage) -> str | None:
+def explain_reply(message: AIMessage, *, may_be_empty: bool = False) -> str | None:
     """Why a reply that came without an error cannot be used, or None if it can."""
     metadata = message.response_metadata
     ending = metadata.get("finish_reason") or metadata.get("stop_reason") or metadata.get("done_reason")
@@ -76,7 +76,7 @@ def explain_reply(message: AIMessage) -> str | None:
         return "The model's reply was cut off at its length limit. Ask for less at a time."
     if message.invalid_tool_calls or reasons & {"malformed_function_call", "unexpected_tool_call"}:
         return MALFORMED
-    if not message.tool_calls and not message.text.strip():
+    if not (may_be_empty or message.tool_calls or message.text.strip()):
         return "The model sent an empty reply. Try again, or reword the request."
     if not ending and metadata.get("model_provider") == "google_genai":  # its client lets this pass
         return DROPPED

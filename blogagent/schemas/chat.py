@@ -31,6 +31,7 @@ class Step(BaseModel):
     ok: bool
     seconds: float = 0
     change_id: int | None = Field(None, description="The change that it made or previewed")
+    waiting: bool = Field(False, description="Whether that change was a preview at the time")
     data: dict[str, Any] | None = Field(None, description="The result's figures and ids, for programs")
 
 

@@ -12,6 +12,7 @@ from blogagent.schemas.posts import PostOut, PostUpdate, Revision
 from blogagent.services.access import Actor
 from blogagent.services.changes.delta import Delta, Values, snapshot
 from blogagent.services.changes.diff import row_diff
+from blogagent.services.changes.log import touched_by_others
 from blogagent.services.changes.summary import FIELD_NAMES, Namer
 from blogagent.services.posts import editable_row, update_post
 
@@ -45,22 +46,31 @@ def compare_revisions(
     return row_diff(delta, Namer(session, []))
 
 
-def restore_revision(session: Session, actor: Actor, post_id: int, version: int) -> PostOut:
-    """Bring back its title, text and excerpt, as a new revision. Status, address and tags stay."""
-    values = _as_of(session, editable_row(session, actor, post_id), version)
+def restore_revision(session: Session, actor: Actor, post_id: int, version: int | None = None) -> PostOut:
+    """Bring back its title, text and excerpt, as a new revision. Status, address and tags stay.
+
+    Without a version, they become what they were before they were last edited.
+    """
+    post = editable_row(session, actor, post_id)
+    edit = next((delta for _, delta in _history(session, post) if delta.changed(*_WRITING)), None)
+    if version:
+        values = _as_of(session, post, version)
+    elif edit:
+        values = snapshot(post) | (edit.before or {})
+    else:
+        raise NotFound(f"The text of post {post_id} has never been edited, so it has no earlier version.")
     return update_post(
         session, actor, post_id, PostUpdate.model_construct(**{n: values[n] for n in _WRITING})
     )
 
 
-def edited_by_others(session: Session, actor: Actor, post_id: int) -> bool:
-    query = (
-        select(Change.id).join(ChangeRow).where(ChangeRow.table_name == "posts", ChangeRow.row_id == post_id)
-    )
-    return (
-        session.scalar(query.where(Change.actor_id != actor.id, Change.sequence.is_not(None)).limit(1))
-        is not None
-    )
+def written_by_others(session: Session, actor: Actor, post_id: int) -> bool:
+    """Whether its text may be anyone's but the actor's: by byline, by import or by an edit."""
+    post = session.get_one(Post, post_id)
+    if post.mock and post.version == 1:
+        return False
+    foreign = post.author_id != actor.id or post.coauthor_ids or post.source_key
+    return bool(foreign) or touched_by_others(session, actor, "posts", post_id, ("content", "excerpt"))
 
 
 def _history(session: Session, post: Post) -> Iterator[tuple[Change, Delta]]:

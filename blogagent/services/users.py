@@ -8,6 +8,7 @@ from blogagent.models import OWNER_ID, ROLES, Post, Role, User
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
 from blogagent.services.access import Actor, has_byline
+from blogagent.services.changes.log import touched_by_others
 from blogagent.services.publishing import set_status
 from blogagent.services.rows import cursor_number, load, split_page, total, unique_slug
 from blogagent.text import fold, plain, slugify
@@ -79,6 +80,13 @@ def delete_user(session: Session, actor: Actor, user_id: int, give_posts_to: int
         post.coauthor_ids = set(bylines) - {post.author_id}
     session.flush()
     session.delete(user)
+
+
+def bio_by_others(session: Session, actor: Actor, user_id: int) -> bool:
+    user = user_row(session, user_id)
+    if user.mock and user.version == 1:
+        return False
+    return bool(user.source_key) or touched_by_others(session, actor, "users", user_id, ("bio",))
 
 
 def user_row(session: Session, user_id: int) -> User:

@@ -63,9 +63,9 @@ def reject(db: Database, actor: Actor, change_id: int, note: str = "") -> Change
         return change_out(session, actor, record)
 
 
-def undo(write: Write, actor: Actor, change_ids: Sequence[int], *, skip_conflicts: bool = False) -> list[str]:
+def undo(write: Write, change_ids: Sequence[int], *, skip_conflicts: bool = False) -> list[str]:
     """Write the inverse of the changes, as one new change. Returns the conflicts that it skipped."""
-    records = [find(write.session, actor, change_id) for change_id in change_ids]
+    records = [find(write.session, write.actor, change_id) for change_id in change_ids]
     for record in records:
         if record.status != "applied":
             raise Conflict(f"Change {record.id} is {status_of(record)}, so there is nothing to undo.")

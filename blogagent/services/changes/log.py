@@ -14,6 +14,7 @@ from blogagent.schemas.changes import ChangeDetail, ChangeFilter, ChangeOut
 from blogagent.services.access import Actor, editable
 from blogagent.services.changes.delta import Delta, stored_deltas
 from blogagent.services.changes.diff import row_diff
+from blogagent.services.changes.policy import EXPOSED
 from blogagent.services.changes.summary import Namer, sentence
 from blogagent.services.rows import cursor_number, split_page, total
 
@@ -80,11 +81,14 @@ def change_out(session: Session, actor: Actor, record: Change) -> ChangeOut:
 
 
 def get_change(session: Session, actor: Actor, change_id: int, *, rows: int = 50) -> ChangeDetail:
-    record = find(session, actor, change_id)
-    deltas = stored_deltas(session, change_id, limit=rows)
+    return change_detail(session, actor, find(session, actor, change_id), rows=rows)
+
+
+def change_detail(session: Session, actor: Actor, record: Change, *, rows: int) -> ChangeDetail:
+    deltas = stored_deltas(session, record.id, limit=rows)
     # The tags and people that it only proposes, or removes, have their names nowhere else.
     named = select(ChangeRow.table_name, ChangeRow.row_id, ChangeRow.before, ChangeRow.after)
-    named = named.where(ChangeRow.change_id == change_id, ChangeRow.table_name.in_(["tags", "users"]))
+    named = named.where(ChangeRow.change_id == record.id, ChangeRow.table_name.in_(["tags", "users"]))
     namer = Namer(session, [Delta(*row) for row in session.execute(named.limit(1000))])
     diffs = [
         row_diff(delta, namer, hide=() if actor.sees_email_of(delta.id) else ("email",)) for delta in deltas
@@ -121,3 +125,16 @@ def changes_of(
     """The changes that some turns made, and those that they name, as they stand now."""
     query = select(Change).where(or_(Change.turn_id.in_(turn_ids), Change.id.in_(ids))).order_by(Change.id)
     return [change_out(session, actor, record) for record in session.scalars(query)]
+
+
+def touched_by_others(session: Session, actor: Actor, table: str, row_id: int, fields: Sequence[str]) -> bool:
+    """Whether someone else wrote one of a row's fields, or a model did after reading their text."""
+    query = select(Change.actor_id, Change.reasons, ChangeRow.after).join(ChangeRow)
+    query = query.where(
+        ChangeRow.table_name == table, ChangeRow.row_id == row_id, Change.sequence.is_not(None)
+    )
+    return any(
+        (actor_id != actor.id or EXPOSED in reasons) and any(after.get(name) for name in fields)
+        for actor_id, reasons, after in session.execute(query)
+        if after
+    )

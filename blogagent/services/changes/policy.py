@@ -15,6 +15,7 @@ from blogagent.services.rows import exists
 from blogagent.text import CJK
 
 MOST_ROWS_UNASKED = 10
+EXPOSED = "the model has read text that someone else wrote"
 _PUBLIC = "readers would see it"
 _WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
 
@@ -28,7 +29,7 @@ def reasons_to_wait(
     """
     reasons = []
     if actor.exposed:
-        reasons.append("the model has read text that someone else wrote")
+        reasons.append(EXPOSED)
     if retracting:
         # Undo has checked that nobody worked on the rows that it removes.
         deltas = [delta for delta in deltas if delta.action != "delete"]

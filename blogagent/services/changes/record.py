@@ -10,13 +10,13 @@ from sqlalchemy.orm import Session
 from blogagent import limits
 from blogagent.db import Database
 from blogagent.errors import Conflict, TooLarge
-from blogagent.models import OWNER_ID, Change, ChangeRow, Credential
-from blogagent.schemas.changes import ChangeOut
+from blogagent.models import OWNER_ID, Change, ChangeRow, Credential, Turn
+from blogagent.schemas.changes import ChangeDetail, ChangeOut
 from blogagent.services import search
 from blogagent.services.access import Actor, current
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.delta import Delta, stored_deltas
-from blogagent.services.changes.log import change_out, generation
+from blogagent.services.changes.log import change_detail, change_out, generation
 from blogagent.services.changes.policy import reasons_to_wait
 from blogagent.services.changes.replay import replay, unchanged_since
 from blogagent.services.changes.rights import authorize, is_submission
@@ -40,11 +40,15 @@ class Overlap(Exception):
 @dataclass
 class Write:
     session: Session
+    actor: Actor  # with the role that they hold now
     recorder: Recorder
     headline: str | None = None  # an order such as "Import blog.xml", put before the rendered clauses
     undoes: list[Change] = field(default_factory=list)
     wait_because: str | None = None  # makes it a preview, whatever policy says
-    change: ChangeOut | None = None  # set when the block ends, unless it changed nothing
+    # The rest is set when the block ends, unless it changed nothing.
+    change: ChangeOut | None = None
+    preview: ChangeDetail | None = None  # if it waits
+    touched: dict[str, list[int]] = field(default_factory=dict)  # the first ids, by table
 
 
 @contextmanager
@@ -53,14 +57,15 @@ def change(db: Database, actor: Actor, *, extends: int | None = None) -> Iterato
     with db.write() as session:
         actor = current(session, actor)
         may_wait = actor.by_agent or actor.role == "contributor"
-        write = Write(session, Recorder(session, keep_bodies=may_wait))
-        record = session.get_one(Change, extends) if extends else new_record(actor)
+        write = Write(session, actor, Recorder(session, keep_bodies=may_wait))
+        _check_still_running(session, actor)
+        record, earlier = new_record(actor), session.get_one(Change, extends) if extends else None
         savepoint = session.begin_nested()
-        if extends and (
-            record.status != "pending"
-            or replay(write.recorder, stored_deltas(session, extends), unchanged_since)
-        ):
-            raise Conflict(f"Change {extends} touches the same rows. Decide on it first, then ask again.")
+        if earlier:
+            deltas = stored_deltas(session, earlier.id)
+            if earlier.status != "pending" or replay(write.recorder, deltas, unchanged_since):
+                raise Conflict(f"Change {extends} touches the same rows. Decide on it first, then ask again.")
+            record.reasons, record.undoes = earlier.reasons, earlier.undoes
 
         yield write
 
@@ -74,18 +79,23 @@ def change(db: Database, actor: Actor, *, extends: int | None = None) -> Iterato
             reasons += reasons_to_wait(session, actor, deltas, retracting=retracting)
         if submitted := is_submission(actor, deltas):
             reasons = ["a contributor's post needs an editor's approval"]
-        reasons = reasons or record.reasons
+        reasons = list(dict.fromkeys(record.reasons + reasons))
         undoes = sorted({*record.undoes, *(undone.id for undone in write.undoes)})
         clauses = [*filter(None, [write.headline]), *clauses_for(session, deltas, undoes)]
 
         savepoint.rollback() if reasons else savepoint.commit()
         record.reasons, record.submitted, record.undoes, record.clauses = reasons, submitted, undoes, clauses
         store(session, record, deltas)
+        if earlier:
+            earlier.status, earlier.note = "stale", f"Now part of change {record.id}."
         if reasons:
             _reserve_ids(session, deltas)
         else:
             take_effect(session, record, deltas)
         write.change = change_out(session, actor, record)
+        write.preview = change_detail(session, actor, record, rows=5) if reasons else None
+        for delta in deltas[: limits.PAGE_SIZE]:
+            write.touched.setdefault(delta.table, []).append(delta.id)
 
 
 @contextmanager
@@ -159,13 +169,20 @@ def _applied_unasked(actor: Actor, record: Change) -> bool:
     return record.actor_id == actor.id and record.by_agent and not record.reasons
 
 
+def _check_still_running(session: Session, actor: Actor) -> None:
+    """A turn that stalled and was given up for dead may have been retried, so it must write no more."""
+    turn = actor.turn_id and session.get(Turn, actor.turn_id, with_for_update=True)
+    if turn and turn.lease_until is None:
+        raise Conflict("This turn has ended, so nothing more was written.")
+
+
 def _check_turn(
     session: Session, actor: Actor, write: Write, deltas: Sequence[Delta], extends: int | None
 ) -> None:
     earlier = session.execute(
         select(Change.id, Change.status, ChangeRow.table_name, ChangeRow.row_id, ChangeRow.before.is_(None))
         .join(ChangeRow)
-        .where(Change.turn_id == (actor.turn_id or ""), Change.id != (extends or 0))
+        .where(Change.turn_id == (actor.turn_id or ""), Change.id != (extends or 0), Change.status != "stale")
     )
     touched = {(delta.table, delta.id) for delta in deltas}
     created = sum(delta.action == "create" for delta in deltas if delta.table != "tags" and not write.undoes)

@@ -1,0 +1,1 @@
+"""The agent. `turn.py` holds a whole turn."""

@@ -1,0 +1,55 @@
+"""Stored messages as a model reads them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from langchain_core.messages import (
+    AIMessage,
+    BaseMessage,
+    HumanMessage,
+    ToolMessage,
+    messages_from_dict,
+    messages_to_dict,
+)
+
+from blogagent.models import Message
+
+
+def replay(stored: Sequence[Message], statuses: Mapping[int, str]) -> list[BaseMessage]:
+    """Whole exchanges only, so it starts with a person's message and no call lacks its result.
+
+    Exchanges that code answered, such as "yes", are left out: each change's status tells their outcome.
+    """
+    asked = {message.turn_id: message.content for message in stored if message.role == "user"}
+    messages: list[BaseMessage] = []
+    for answer in stored:
+        if answer.transcript is not None and answer.turn_id in asked:
+            messages += [HumanMessage(asked[answer.turn_id]), *messages_from_dict(answer.transcript)]
+    for message in messages:
+        if isinstance(message, ToolMessage) and (status := statuses.get(message.artifact["change_id"])):
+            message.content = f"{message.content}\n[Change {message.artifact['change_id']} is now {status}.]"
+    return messages
+
+
+def is_exposed(messages: Sequence[BaseMessage]) -> bool:
+    """Whether they hold text that someone else wrote, which may be steering the model."""
+    return any(isinstance(message, ToolMessage) and message.artifact["exposes"] for message in messages)
+
+
+def transcript(messages: Sequence[BaseMessage], last_words: str) -> list[dict[str, Any]]:
+    """A turn's messages, made whole for replay however the turn ended."""
+    answered = {message.tool_call_id for message in messages if isinstance(message, ToolMessage)}
+    whole = [m for m in messages if not isinstance(m, AIMessage) or m.tool_calls or m.text.strip()]
+    last = next((message for message in reversed(whole) if isinstance(message, AIMessage)), None)
+    for call in last.tool_calls if last else ():
+        if call["id"] not in answered:
+            artifact = {"change_id": None, "exposes": False, "data": None}
+            text = "Error: not run, because the turn ended."
+            whole.append(
+                ToolMessage(
+                    text, tool_call_id=call["id"], name=call["name"], artifact=artifact, status="error"
+                )
+            )
+    if not whole or isinstance(whole[-1], ToolMessage):
+        whole.append(AIMessage(last_words))
+    return messages_to_dict(whole)

@@ -1,0 +1,312 @@
+"""One turn, from the person's message to the stored answer.
+
+1. `Agent.begin` loads the last ten stored messages and stores the new one.
+2. `Turn` lets code answer a yes or no, and otherwise runs the `create_agent` loop. `Guards` wraps each
+   model call and each tool call in it.
+3. The answer is stored with its steps and token counts, however the turn ended.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from dataclasses import InitVar, dataclass, replace
+from typing import Any
+
+from langchain.agents import create_agent
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
+from langchain_core.language_models import BaseChatModel
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
+from langchain_core.runnables import Runnable
+from langchain_core.tools import StructuredTool
+
+from blogagent import limits
+from blogagent.agent import history
+from blogagent.agent.decisions import read_decisions
+from blogagent.agent.prompt import system_prompt
+from blogagent.agent.report import Report
+from blogagent.db import Database
+from blogagent.errors import BlogError, Conflict, Unavailable
+from blogagent.models import Message
+from blogagent.providers import failures
+from blogagent.providers.base import Provider
+from blogagent.schemas.chat import ChatRequest, ChatResponse, Usage
+from blogagent.services import turns
+from blogagent.services.access import Actor
+from blogagent.services.changes.log import changes_of
+from blogagent.settings import Settings
+from blogagent.tools import TOOLS, Result
+
+log = logging.getLogger(__name__)
+
+QUEUE_SECONDS = 120  # how long a message waits for the turn before it
+STOPPED = "Stopped before the end. What is listed above was done, and nothing else."
+LOOPED = f"I stopped after {limits.MODEL_CALLS_PER_TURN} steps without finishing. Ask for less at a time."
+BUG = (
+    "Something went wrong inside blogagent, and the server's log has the cause. Only what is listed was done."
+)
+
+
+@dataclass(frozen=True)
+class Context:
+    """What a turn starts from."""
+
+    turn_id: str
+    stored: list[Message]
+    replayed: list[BaseMessage]
+    prompt: str
+
+
+class Agent:
+    """One for the process. It holds nothing that another replica would need."""
+
+    def __init__(self, db: Database, provider: Provider, settings: Settings) -> None:
+        self.db, self.provider, self.settings = db, provider, settings
+        self.running: set[Turn] = set()
+        self._graph: Runnable[Any, Any] | None = None
+
+    async def chat(self, person: Actor, request: ChatRequest, key: str | None = None) -> ChatResponse:
+        return await (await self.begin(person, request, key)).response()
+
+    async def begin(self, person: Actor, request: ChatRequest, key: str | None = None) -> "Turn":
+        """Start a turn in the background. Refusals, such as the rate limit, are raised from here."""
+        deadline = time.monotonic() + QUEUE_SECONDS
+        while True:
+            try:
+                return Turn(self, person, request, await asyncio.to_thread(self._load, person, request, key))
+            except turns.Busy:
+                if time.monotonic() > deadline:
+                    raise Conflict("This conversation is still busy with an earlier message.") from None
+                await asyncio.sleep(0.2)
+
+    async def close(self) -> None:
+        """Stop the turns that are running, and wait until their answers are stored."""
+        for turn in self.running:
+            turn.stop()
+        await asyncio.gather(*(turn.response() for turn in self.running), return_exceptions=True)
+
+    def graph(self, model: BaseChatModel) -> Runnable[Any, Any]:
+        if self._graph is None:
+            # These declare the tools to the model. `Guards` runs them, since only it knows the turn.
+            tools = [
+                StructuredTool(name=t.name, description=t.description, args_schema=t.schema)
+                for t in TOOLS.values()
+            ]
+            self._graph = create_agent(model, tools, middleware=[Guards()], context_schema=Turn)
+        return self._graph
+
+    def _load(self, person: Actor, request: ChatRequest, key: str | None) -> Context | ChatResponse:
+        with self.db.write(f"chat {person.id}") as session:
+            begun = turns.begin_turn(session, person, request, key, self.settings)
+            if isinstance(begun, ChatResponse):
+                return begun
+            named = [
+                step["change_id"] for message in begun.history for step in message.steps if step["change_id"]
+            ]
+            statuses = (
+                {change.id: change.status for change in changes_of(session, person, [], named)}
+                if named
+                else {}
+            )
+            replayed = history.replay(begun.history, statuses)
+            return Context(begun.turn_id, begun.history, replayed, system_prompt(session, person))
+
+
+@dataclass(eq=False)
+class Turn:
+    agent: Agent
+    person: Actor
+    request: ChatRequest
+    start: InitVar[Context | ChatResponse]  # a response, if this request was answered before
+
+    def __post_init__(self, start: Context | ChatResponse) -> None:
+        self.report = Report(
+            self.request.conversation, start.turn_id if isinstance(start, Context) else "repeat"
+        )
+        self.usage = Usage()
+        self.messages: list[BaseMessage] = []  # the model's and the tools', in this turn
+        self._results: list[tuple[str, Result]] = []
+        self._writes: list[tuple[int, str, dict[str, Any]]] = []
+        self._stop = asyncio.Event()
+        self._tool_lock = asyncio.Lock()  # fair, so calls run in the order in which the model made them
+        self._task = asyncio.create_task(
+            self._run(start) if isinstance(start, Context) else self._repeat(start)
+        )
+        self.agent.running.add(self)
+        self._task.add_done_callback(lambda _: self.agent.running.discard(self))
+
+    async def response(self) -> ChatResponse:
+        return await asyncio.shield(self._task)
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    async def _repeat(self, response: ChatResponse) -> ChatResponse:
+        self.report.paragraph(response.reply)
+        self.report.finish(response, response.error)
+        return response
+
+    async def _run(self, context: Context) -> ChatResponse:
+        self.context = context
+        decisions = read_decisions(self.request.message, context.stored)
+        error, response = None, None
+        try:
+            for decision in decisions:
+                name = "approve" if decision.approved else "reject"
+                await self._step(
+                    name, {"change": decision.change_id}, decision.carry_out, self.agent.db, self.person
+                )
+            if not decisions:
+                error = await self._supervise(asyncio.create_task(self._loop()))
+            self._close_reply(error)
+            transcript = None if decisions else history.transcript(self.messages, error or "(Shown above.)")
+            answer = turns.Answer(self.report.reply, self.report.steps, transcript, self.usage, error)
+            response = await asyncio.to_thread(self._store, answer)
+            return response
+        except BaseException as failure:
+            error = str(failure) if isinstance(failure, BlogError) else BUG
+            raise
+        finally:
+            self.report.finish(response, error)
+
+    async def _loop(self) -> None:
+        graph = self.agent.graph(await self._model())
+        messages = [*self.context.replayed, HumanMessage(self.request.message)]
+        async for part in graph.astream(
+            {"messages": messages}, context=self, stream_mode=["messages"], version="v2"
+        ):
+            if isinstance(message := part["data"][0], AIMessage):
+                self.report.words(message.text)
+
+    async def _model(self) -> BaseChatModel:
+        provider = self.agent.provider
+        while True:
+            if (status := provider.status()).state == "loading":
+                self.report.status(status.words, status.progress)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(1):
+                    return await provider.ready()
+
+    async def _supervise(self, loop: asyncio.Task[None]) -> str | None:
+        """Hold the conversation's lease until the loop ends or is stopped, and say why if it failed."""
+        stop = asyncio.create_task(self._stop.wait())
+        beat = turns.LEASE.total_seconds() / 3
+        while not (await asyncio.wait([loop, stop], timeout=beat, return_when=asyncio.FIRST_COMPLETED))[0]:
+            with suppress(Unavailable):
+                await asyncio.to_thread(turns.renew_lease, self.agent.db, self.context.turn_id)
+        stop.cancel()
+        loop.cancel()
+        await asyncio.wait([loop])
+        self.stop()
+        async with self._tool_lock:  # a write under way finishes, and is reported
+            pass
+        if loop.cancelled():
+            return STOPPED
+        if (error := loop.exception()) is None:
+            return None
+        if words := str(error) if isinstance(error, BlogError) else failures.explain(error):
+            return words
+        log.error("turn failed", exc_info=error)
+        return BUG
+
+    async def call_tool(self, name: str, arguments: dict[str, Any], call_id: str) -> ToolMessage:
+        async with self._tool_lock:
+            if self._stop.is_set():
+                raise asyncio.CancelledError
+            result = await self._step(name, arguments, self._run_tool, name, arguments)
+            message = ToolMessage(
+                result.text if result.ok else f"Error: {result.text}",
+                tool_call_id=call_id,
+                name=name,
+                status="success" if result.ok else "error",
+                artifact={
+                    "change_id": result.change and result.change.id,
+                    "exposes": result.exposes,
+                    "data": result.data,
+                },
+            )
+            self.messages.append(message)
+            return message
+
+    def _run_tool(self, name: str, arguments: dict[str, Any]) -> Result:
+        if name not in TOOLS:
+            return Result(f"There is no tool {name[:60]!r}.", ok=False)
+        if any(made == [name, arguments] and call < self.usage.model_calls for call, *made in self._writes):
+            return Result("That was already done in this turn, and was not repeated.")
+        exposed = history.is_exposed([*self.context.replayed, *self.messages])
+        actor = replace(
+            self.person, channel="chat", by_agent=True, exposed=exposed, turn_id=self.context.turn_id
+        )
+        result = TOOLS[name].run(self.agent.db, actor, arguments)
+        if result.change and TOOLS[name].writes:
+            self._writes.append((self.usage.model_calls, name, arguments))
+        return result
+
+    async def _step(
+        self, name: str, arguments: dict[str, Any], work: Callable[..., Result], *given: Any
+    ) -> Result:
+        self.report.step_started(name, arguments)
+        started = time.perf_counter()
+        result = await asyncio.to_thread(work, *given)
+        self.report.step_ended(name, arguments, result, time.perf_counter() - started)
+        self._results.append((name, result))
+        return result
+
+    def _close_reply(self, error: str | None) -> None:
+        """A write that failed is said to have failed, whatever the model claims.
+
+        Where the model says nothing at the end, the results themselves are the reply.
+        """
+        last = self.messages[-1] if self.messages else None
+        silent = not (isinstance(last, AIMessage) and last.text.strip())
+        unsaid = []
+        for index, (name, result) in enumerate(self._results):
+            mended = not silent and any(later == name and r.ok for later, r in self._results[index:])
+            if not result.ok and not result.receipt and not mended and name in TOOLS and TOOLS[name].writes:
+                unsaid.append(f"Not done. {result.text}")
+            elif silent and not result.receipt:
+                unsaid.append(result.text)
+        for text in [*dict.fromkeys(unsaid), error or ""]:
+            self.report.paragraph(text)
+
+    def _store(self, answer: turns.Answer) -> ChatResponse:
+        with self.agent.db.write(f"chat {self.person.id}") as session:
+            return turns.end_turn(session, self.person, self.context.turn_id, answer)
+
+
+class Guards(AgentMiddleware[Any, Turn]):
+    async def awrap_model_call(
+        self, request: ModelRequest[Turn], handler: Callable[[ModelRequest[Turn]], Awaitable[ModelResponse]]
+    ) -> ModelResponse:
+        """Bound the number and time of calls. A call is tried twice at most, and a tool never."""
+        turn = request.runtime.context
+        request = request.override(system_message=SystemMessage(turn.context.prompt))
+        if turn.usage.model_calls >= limits.MODEL_CALLS_PER_TURN:
+            raise BlogError(LOOPED)
+        turn.usage.model_calls += 1
+        turn.report.paragraph("")
+        said = turn.report.reply
+        try:
+            response = await asyncio.wait_for(handler(request), turn.agent.provider.timeout)
+        except Exception as error:
+            if (delay := failures.retry_delay(error)) is None or turn.report.reply != said:
+                raise
+            await asyncio.sleep(delay)
+            response = await asyncio.wait_for(handler(request), turn.agent.provider.timeout)
+        message = response.result[0]
+        assert isinstance(message, AIMessage)
+        if used := message.usage_metadata:
+            turn.usage.input_tokens += used["input_tokens"]
+            turn.usage.output_tokens += used["output_tokens"]
+        if problem := failures.explain_reply(message, may_be_empty=bool(turn.report.steps)):
+            raise BlogError(problem)
+        turn.messages.append(message)
+        return response
+
+    async def awrap_tool_call(self, request: ToolCallRequest, handler: Any) -> ToolMessage:
+        turn: Any = request.runtime.context
+        call = request.tool_call
+        # Shielded, because a thread cannot be stopped and what it commits must be reported.
+        message: ToolMessage = await asyncio.shield(turn.call_tool(call["name"], call["args"], call["id"]))
+        return message

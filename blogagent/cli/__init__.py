@@ -1,0 +1,28 @@
+"""The `blogagent` command. Each command imports what it needs when it runs, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from blogagent.cli import chat, data, serve
+from blogagent.errors import BlogError
+
+
+def main() -> None:
+    app = typer.Typer(
+        help="A self-hosted blog that you run by talking to it.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for command in (
+        serve.serve,
+        chat.chat,
+        data.token,
+        data.seed,
+    ):
+        app.command(command.__name__.rstrip("_"))(command)
+    try:
+        app(prog_name="blogagent")
+    except BlogError as error:
+        sys.exit(f"blogagent: {error}")

@@ -1,0 +1,46 @@
+from typing import Annotated
+
+import typer
+
+from blogagent.cli.common import opened
+
+
+def token(
+    user: Annotated[str | None, typer.Argument(help="Id, name or e-mail; the owner by default")] = None,
+    mcp: Annotated[bool, typer.Option("--mcp", help="Make a token that works at /mcp only")] = False,
+) -> None:
+    """Print a new API token."""
+    from blogagent.schemas.credentials import TokenCreate
+    from blogagent.services.credentials import create_token
+
+    wanted = TokenCreate(kind="mcp" if mcp else "api", label="blogagent token")
+    with opened(user) as (db, actor), db.write() as session:
+        made = create_token(session, actor, wanted)
+    print(made.token)
+
+
+def seed(
+    users: Annotated[int, typer.Option(min=0, max=100_000, help="How many mock people")] = 5,
+    posts: Annotated[int, typer.Option(min=0, max=1_000_000, help="How many mock posts")] = 30,
+    seed: Annotated[int | None, typer.Option(help="The same number gives the same data")] = None,
+) -> None:
+    """Fill the blog with mock people and three years of mock posts, most of them published."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from blogagent.services import mock
+    from blogagent.services.changes import change
+    from blogagent.text import counted
+
+    bar = Progress(console=Console(stderr=True), transient=True)
+    with opened() as (db, actor), bar, change(db, actor) as write:
+        task = bar.add_task("Seeding", total=users + posts)
+
+        def advance(rows: int) -> None:
+            bar.advance(task, rows)
+
+        mock.create_mock_users(write.session, actor, users, seed=seed, progress=advance)
+        mock.create_mock_posts(write.session, actor, posts, backlog=True, seed=seed, progress=advance)
+    print(f"Created {counted(users, 'mock user')} and {counted(posts, 'mock post')}.")
+    if write.change:
+        print(f'To take them out again, say "undo change {write.change.id}" or "remove all mock data".')

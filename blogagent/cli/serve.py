@@ -1,0 +1,48 @@
+import shlex
+import socket
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from blogagent.cli.common import opened
+from blogagent.errors import Invalid
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="0.0.0.0 makes it reachable from other machines")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
+    workers: Annotated[int, typer.Option(min=1)] = 1,
+) -> None:
+    """Run the blog: the site, the console, the API and MCP."""
+    import uvicorn
+
+    from blogagent import providers
+    from blogagent.settings import load_settings
+
+    model = providers.choose(load_settings()).describe()
+    _check_free(host, port)  # before anything is printed that would then be untrue
+    shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    address = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
+    with opened() as (db, _):
+        print(f"blogagent is starting at {address}, with its data in {db}.\n{model}\n")
+    print(_first_request(address), flush=True)
+    uvicorn.run("blogagent.web.app:create_app", factory=True, host=host, port=port, workers=workers)
+
+
+def _first_request(address: str) -> str:
+    """The line makes its own token, so that no lasting secret lands in a server's log."""
+    token = f"$(cd {shlex.quote(str(Path.cwd()))} && {shlex.quote(sys.executable)} -m blogagent token)"
+    headers = f"-H \"Authorization: Bearer {token}\" -H 'Content-Type: application/json'"
+    return (
+        f"""Try it:\n  curl {address}/api/chat {headers} -d '{{"message": "how many users do we have?"}}'\n"""
+    )
+
+
+def _check_free(host: str, port: int) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port), family=family).close()
+    except OSError as error:
+        raise Invalid(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from None

@@ -1,0 +1,154 @@
+"""Starting and ending a turn: one at a time in a conversation, once for a key, within the rate limit.
+
+All of it lives in rows, so it holds across restarts and replicas.
+"""
+
+import math
+from dataclasses import dataclass
+from datetime import timedelta
+from hashlib import sha256
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import delete, func, select, update
+from sqlalchemy.orm import Session
+
+from blogagent import clock, limits
+from blogagent.db import Database
+from blogagent.errors import Invalid, RateLimited
+from blogagent.models import Change, Message, Turn
+from blogagent.schemas.chat import ChatRequest, ChatResponse, Step, Usage
+from blogagent.services.access import Actor
+from blogagent.services.changes.log import changes_of
+from blogagent.services.rows import exists
+from blogagent.services.site import zone
+from blogagent.services.times import start_of
+from blogagent.settings import Settings
+
+LEASE = timedelta(seconds=15)  # a turn that has not renewed this is taken for dead
+_INTERRUPTED = (
+    "The server stopped in the middle of this request. Ask again for whatever is not listed as done."
+)
+
+
+class Busy(Exception):
+    """An earlier turn of the conversation is still running."""
+
+
+@dataclass(frozen=True)
+class Begun:
+    turn_id: str
+    history: list[Message]
+
+
+@dataclass(frozen=True)
+class Answer:
+    reply: str
+    steps: list[Step]
+    transcript: list[Any] | None
+    usage: Usage
+    error: str | None = None
+
+
+def begin_turn(
+    session: Session, actor: Actor, request: ChatRequest, key: str | None, settings: Settings
+) -> Begun | ChatResponse:
+    """Load the history and then store the message. A key that was answered before gives that answer."""
+    now = clock.now()
+    running = select(Turn).where(Turn.user_id == actor.id, Turn.lease_until.is_not(None))
+    busy = False
+    for turn in session.scalars(running).all():
+        if turn.lease_until and turn.lease_until < now:
+            _give_up(session, actor, turn)
+        else:
+            busy |= turn.conversation == request.conversation
+    fingerprint = sha256(f"{request.conversation}\n{request.message}".encode()).hexdigest() if key else ""
+    earlier = key and session.scalar(select(Turn).filter_by(user_id=actor.id, idempotency_key=key))
+    if earlier and earlier.fingerprint != fingerprint:
+        raise Invalid("That Idempotency-Key was used for a different message. Use a new key for each.")
+    if earlier and earlier.lease_until is None:
+        return _stored_response(session, actor, earlier, request.conversation)
+    if busy or earlier:
+        raise Busy
+    _check_allowance(session, actor, settings)
+
+    latest = select(Message).filter_by(user_id=actor.id, conversation=request.conversation)
+    history = session.scalars(latest.order_by(Message.id.desc()).limit(limits.REPLAYED_MESSAGES)).all()
+    where = {"user_id": actor.id, "conversation": request.conversation}
+    turn = Turn(
+        id=uuid4().hex, idempotency_key=key, fingerprint=fingerprint, lease_until=now + LEASE, **where
+    )
+    session.add_all([turn, Message(turn_id=turn.id, role="user", content=request.message, **where)])
+    return Begun(turn.id, list(reversed(history)))
+
+
+def renew_lease(db: Database, turn_id: str) -> None:
+    with db.write(f"turn {turn_id}") as session:
+        running = update(Turn).where(Turn.id == turn_id, Turn.lease_until.is_not(None))
+        session.execute(running.values(lease_until=clock.now() + LEASE))
+
+
+def end_turn(session: Session, actor: Actor, turn_id: str, answer: Answer) -> ChatResponse:
+    turn = session.get_one(Turn, turn_id)
+    if turn.lease_until is None:  # it was given up for dead, and this is the truer answer
+        session.execute(delete(Message).filter_by(turn_id=turn.id, role="assistant"))
+    turn.lease_until, turn.seconds = None, (clock.now() - turn.started_at).total_seconds()
+    for name, value in answer.usage:
+        setattr(turn, name, value)
+    if answer.error and not exists(session, Change, Change.turn_id == turn.id):
+        turn.idempotency_key = None  # nothing happened, so a retry may run again
+    steps = [step.model_dump() for step in answer.steps]
+    said = {"content": answer.reply, "steps": steps, "transcript": answer.transcript, "error": answer.error}
+    session.add(
+        Message(user_id=actor.id, conversation=turn.conversation, turn_id=turn.id, role="assistant", **said)
+    )
+    return _response(session, actor, turn, turn.conversation, answer)
+
+
+def _give_up(session: Session, actor: Actor, turn: Turn) -> None:
+    session.refresh(turn, with_for_update=True)  # waits for a write that it may still be making
+    if turn.lease_until is not None:
+        done = [f"Change {c.id} ({c.status}): {c.summary}" for c in changes_of(session, actor, [turn.id], [])]
+        reply = "\n\n".join([*done, _INTERRUPTED])
+        transcript = [{"type": "ai", "data": {"content": reply}}]
+        end_turn(session, actor, turn.id, Answer(reply, [], transcript, Usage(), _INTERRUPTED))
+
+
+def _stored_response(session: Session, actor: Actor, turn: Turn, conversation: str) -> ChatResponse:
+    usage = Usage.model_validate(turn, from_attributes=True)
+    answer = Answer("This request was answered before, in a conversation since forgotten.", [], None, usage)
+    if message := session.scalar(select(Message).filter_by(turn_id=turn.id, role="assistant")):
+        answer = Answer(message.content, [Step(**step) for step in message.steps], None, usage, message.error)
+    return _response(session, actor, turn, conversation, answer)
+
+
+def _response(session: Session, actor: Actor, turn: Turn, conversation: str, answer: Answer) -> ChatResponse:
+    named = [step.change_id for step in answer.steps if step.change_id]
+    return ChatResponse(
+        reply=answer.reply,
+        conversation=conversation,
+        steps=answer.steps,
+        changes=changes_of(session, actor, [turn.id], named),
+        usage=answer.usage,
+        error=answer.error,
+    )
+
+
+def _check_allowance(session: Session, actor: Actor, settings: Settings) -> None:
+    now, most = clock.now(), settings.turns_per_minute
+    recent = select(Turn.started_at).where(
+        Turn.user_id == actor.id, Turn.started_at > now - timedelta(minutes=1)
+    )
+    if oldest := session.scalar(recent.order_by(Turn.started_at.desc()).offset(most - 1).limit(1)):
+        wait = max(1, math.ceil(60 - (now - oldest).total_seconds()))
+        raise RateLimited(f"The limit is {most} chat messages a minute. Try again in {wait} s.", wait)
+    if settings.tokens_per_day:
+        blog_zone = zone(session)
+        today = now.astimezone(blog_zone).date()
+        spent = select(func.sum(Turn.input_tokens + Turn.output_tokens)).where(Turn.user_id == actor.id)
+        if (
+            session.scalar(spent.where(Turn.started_at >= start_of(today, blog_zone))) or 0
+        ) >= settings.tokens_per_day:
+            wait = math.ceil((start_of(today + timedelta(1), blog_zone) - now).total_seconds())
+            budget = f"{settings.tokens_per_day:,} tokens"
+            raise RateLimited(f"You have used today's budget of {budget}. It starts again at midnight.", wait)

@@ -1,0 +1,17 @@
+"""The one registry of tools, which chat and MCP both serve."""
+
+from blogagent.tools import bulk, changes, counts, mock, posts, site, users
+from blogagent.tools.base import Result, Tool
+
+__all__ = ["TOOLS", "Result", "Tool"]
+
+_MODULES = (
+    users,
+    posts,
+    counts,
+    bulk,
+    mock,
+    changes,
+    site,
+)
+TOOLS: dict[str, Tool] = {tool.name: tool for module in _MODULES for tool in module.TOOLS}

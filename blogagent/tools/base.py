@@ -1,0 +1,118 @@
+"""What a tool is, and how one call runs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from inspect import getdoc, signature
+from typing import Any
+
+from pydantic import ConfigDict, ValidationError, model_validator
+from sqlalchemy.orm import Session
+
+from blogagent.db import Database
+from blogagent.errors import BlogError
+from blogagent.schemas.base import Input, problems
+from blogagent.schemas.changes import ChangeOut
+from blogagent.services import changes, references
+from blogagent.services.access import Actor, current
+from blogagent.tools.receipts import for_model, receipt
+
+LONGEST_RESULT = 8000
+
+
+class Arguments(Input):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_absent(cls, given: Any) -> Any:
+        return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
+
+
+@dataclass
+class Result:
+    text: str = ""  # what the model reads
+    receipt: str = ""  # Markdown that the reply carries, whatever the model goes on to say
+    data: dict[str, Any] | None = None
+    exposes: bool = False  # `text` holds something that someone else wrote
+    change: ChangeOut | None = None
+    ok: bool = True
+
+
+@dataclass
+class Call:
+    """What a tool works with. The actor comes from the credential, never from an argument."""
+
+    session: Session
+    actor: Actor
+    write: changes.Write | None = None
+
+    def user(self, reference: str | None) -> int | None:
+        return references.find_user(self.session, self.actor, reference) if reference else None
+
+
+@dataclass(frozen=True)
+class Tool:
+    """A function of a `Call` and typed arguments. Its docstring is what the model is told."""
+
+    function: Callable[[Call, Any], Result]
+    writes: bool = False
+    destructive: bool = False
+
+    @property
+    def name(self) -> str:
+        return self.function.__name__
+
+    @property
+    def description(self) -> str:
+        return " ".join((getdoc(self.function) or "").split())
+
+    @cached_property
+    def arguments(self) -> type[Arguments]:
+        annotation: type[Arguments] = list(signature(self.function).parameters.values())[1].annotation
+        return annotation
+
+    @cached_property
+    def schema(self) -> dict[str, Any]:
+        """Only types, choices and descriptions: Gemini drops the rest, and every token is paid for."""
+        full = self.arguments.model_json_schema()
+        properties = {name: _bare(field) for name, field in full["properties"].items()}
+        return {"type": "object", "properties": properties, "required": full.get("required", [])}
+
+    def run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:
+        """One call, in a transaction of its own. A refusal comes back as a result that names the cause."""
+        try:
+            arguments = self.arguments.model_validate(given)
+            if self.writes:
+                result = self._write(db, actor, arguments)
+            else:
+                with db.read() as session:
+                    result = self.function(Call(session, current(session, actor)), arguments)
+        except ValidationError as error:
+            return Result(f"{problems(error)}.", ok=False)
+        except BlogError as error:
+            return Result(str(error), ok=False)
+        result.text = result.text[:LONGEST_RESULT]
+        return result
+
+    def _write(self, db: Database, actor: Actor, arguments: Arguments, extends: int | None = None) -> Result:
+        try:
+            with changes.change(db, actor, extends=extends) as write:
+                result = self.function(Call(write.session, write.actor, write), arguments)
+        except changes.Overlap as overlap:
+            return self._write(db, actor, arguments, overlap.change_id)
+        remark = result.text
+        if write.change is None:
+            result.text = result.receipt = remark or "Nothing changed: it was already so."
+            return result
+        result.change = write.change
+        result.text = f"{for_model(write.change)} {remark}".strip()
+        result.receipt = receipt(write.preview or write.change, remark, actor.channel)
+        result.data = {**write.touched, **(result.data or {}), **({"replaces": extends} if extends else {})}
+        return result
+
+
+def _bare(field: dict[str, Any]) -> dict[str, Any]:
+    typed = next((option for option in field.get("anyOf", []) if option["type"] != "null"), {}) | field
+    bare = {key: typed[key] for key in ("type", "enum", "description") if key in typed}
+    return bare | ({"items": _bare(typed["items"])} if "items" in typed else {})

@@ -1,0 +1,90 @@
+"""Tools that change any number of posts in one call."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
+from blogagent.services import bulk, tags
+from blogagent.services.references import find_tag_name
+from blogagent.text import counted, quoted
+from blogagent.tools.base import Arguments, Call, Result, Tool
+from blogagent.tools.selection import Targets, Texts
+
+
+class StatusChange(Targets):
+    to: Literal["published", "draft", "private", "trashed", "restored"]
+    when: str | None = Field(None, description='To schedule, in the person\'s words: "Friday 9am"')
+
+
+class TextChange(Targets):
+    find: str = Field(description="Exact text, in whole words")
+    replace: str
+
+
+class TagChange(Targets):
+    add: Texts = Field(default_factory=list)
+    remove: Texts = Field(default_factory=list)
+
+
+class AuthorChange(Targets):
+    new_author: str | None = None
+    add_coauthor: str | None = None
+    remove_coauthor: str | None = None
+
+
+class TagNames(Arguments):
+    tag: str
+    new_name: str
+
+
+def set_status(call: Call, given: StatusChange) -> Result:
+    """Publish, submit, schedule, withdraw (to draft), make private, delete (to trashed) or restore posts."""
+    posts = given.selection(call, trashed=given.to == "restored")
+    bulk.move(call.session, call.actor, Move(posts=posts, status=given.to, when=given.when))
+    return Result()
+
+
+def replace_text(call: Call, given: TextChange) -> Result:
+    """Fix a word or rewrite a passage, in titles and bodies: of the selected posts, or else everywhere."""
+    posts = given.selection(call, kind=given.kind or "any")
+    done = bulk.replace_text(
+        call.session, call.actor, Replace(posts=posts, find=given.find, replace=given.replace)
+    )
+    remark = f"{quoted(given.find)} → {quoted(given.replace)} in {counted(done.places, 'place')}."
+    if done.other_case:
+        remark += f" Left alone: {counted(done.other_case, 'place')} where it has other capitals."
+    return Result(remark)
+
+
+def tag_posts(call: Call, given: TagChange) -> Result:
+    """Add tags to, or remove tags from, the selected posts."""
+    remove = [find_tag_name(call.session, call.actor, name) for name in given.remove]
+    posts = given.selection(call, kind=given.kind or ("post" if given.add else "any"))
+    bulk.retag(call.session, call.actor, Retag(posts=posts, add=given.add, remove=remove))
+    return Result()
+
+
+def rename_tag(call: Call, given: TagNames) -> Result:
+    """Rename a tag, or merge it into the existing tag new_name."""
+    names = TagRename(name=find_tag_name(call.session, call.actor, given.tag), new_name=given.new_name)
+    tags.rename_tag(call.session, call.actor, names.name, names.new_name)
+    return Result()
+
+
+def set_authors(call: Call, given: AuthorChange) -> Result:
+    """Hand the selected posts to a new author, or change their co-authors."""
+    data = Reassign(
+        posts=given.selection(call),
+        author_id=call.user(given.new_author),
+        add_coauthor_id=call.user(given.add_coauthor),
+        remove_coauthor_id=call.user(given.remove_coauthor),
+    )
+    bulk.reassign(call.session, call.actor, data)
+    return Result()
+
+
+TOOLS = [
+    Tool(f, writes=True, destructive=True)
+    for f in (set_status, replace_text, tag_posts, rename_tag, set_authors)
+]

@@ -1,0 +1,153 @@
+"""Tools that write, read and edit one post, and list many."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from blogagent.errors import Invalid
+from blogagent.models import Kind
+from blogagent.schemas.base import Paging
+from blogagent.schemas.posts import PostCreate, PostSummary, PostUpdate
+from blogagent.services import posts, revisions, users
+from blogagent.services.references import find_post
+from blogagent.services.selection import choose
+from blogagent.services.site import zone
+from blogagent.services.times import show_day, show_time
+from blogagent.text import counted, listed, plain, quoted
+from blogagent.tools.base import Arguments, Call, Result, Tool
+from blogagent.tools.listing import Paged, numbered
+from blogagent.tools.receipts import row_difference
+from blogagent.tools.selection import Filters, Texts
+
+PART = 6000  # characters of a body in one result
+
+
+class NewPost(Arguments):
+    title: str = Field(description="Plain text")
+    content: str = Field(description="Markdown")
+    author: str | None = Field(None, description="Default: the person you are talking to")
+    tags: Texts | None = None
+    kind: Kind | None = None
+
+
+class OnePost(Arguments):
+    post: str
+
+    def id(self, call: Call) -> int:
+        return find_post(call.session, call.actor, self.post)
+
+
+class Reading(OnePost):
+    part: int = Field(1, ge=1, description="Of a long body; 1 is the first")
+
+
+class PostList(Paged, Filters):
+    order: Literal["newest", "oldest"] | None = None
+
+
+class PostEdit(OnePost):
+    title: str | None = Field(None, description="New title")
+    slug: str | None = None
+    excerpt: str | None = None
+    append: str | None = Field(None, description="Markdown to add at the end")
+    content: str | None = Field(None, description="Only when asked to replace the whole body")
+
+
+class Versioned(OnePost):
+    version: int | None = Field(None, ge=1)
+
+
+def create_post(call: Call, given: NewPost) -> Result:
+    """Save a new draft. Unless given the text, write a real title and body yourself."""
+    data = PostCreate(author_id=call.user(given.author), **given.model_dump(exclude={"author"}))
+    posts.create_post(call.session, call.actor, data)
+    return Result()
+
+
+def get_post(call: Call, given: Reading) -> Result:
+    """Read one post, with its address."""
+    post = posts.get_post(call.session, call.actor, given.id(call))
+    parts = -(-len(post.content) // PART)
+    blocks = [
+        f"{_line(call, post)}; {counted(len(post.content.split()), 'word')}. Address: {post.url}",
+        post.excerpt and f"Excerpt: {plain(post.excerpt, 500)}",
+        post.content[(given.part - 1) * PART : given.part * PART],
+        f"(Part {given.part} of {parts}.)" if parts > 1 else "",
+    ]
+    exposes = revisions.written_by_others(call.session, call.actor, post.id)
+    return Result("\n\n".join(filter(None, blocks)), data={"posts": [post.id]}, exposes=exposes)
+
+
+def list_posts(call: Call, given: PostList) -> Result:
+    """List or search posts: newest first, or best match first with text."""
+    wanted, paging = given.selection(call), Paging(limit=given.limit)
+    page = posts.list_posts(call.session, call.actor, wanted, paging, given.order, skip=given.skip)
+    heading = choose(call.session, call.actor, wanted).phrase(page.total)
+    heading += f", {given.order} first" if given.order else ""
+    text = numbered(heading, [_line(call, post) for post in page.items], page.total, given)
+    return Result(text, data={"posts": [post.id for post in page.items], "total": page.total})
+
+
+def update_post(call: Call, given: PostEdit) -> Result:
+    """Retitle a post, set its slug or excerpt, or append to it. To edit its text use replace_text."""
+    if not (edits := given.model_dump(exclude={"post"}, exclude_none=True)):
+        raise Invalid("What should change: its title, slug, excerpt or text?")
+    post = posts.get_post(call.session, call.actor, given.id(call))
+    if given.content is not None and call.write:
+        call.write.wait_because = "it replaces a whole body"
+    if addition := edits.pop("append", None):
+        body = edits.get("content", post.content)
+        gap = "" if not body or body.endswith("\n\n") else "\n" if body.endswith("\n") else "\n\n"
+        edits["content"] = body + gap + addition
+    posts.update_post(call.session, call.actor, post.id, PostUpdate(**edits))
+    return Result()
+
+
+def list_revisions(call: Call, given: Versioned) -> Result:
+    """A post's revisions. With version, shows the person how that differs from today's."""
+    post_id = given.id(call)
+    if given.version:
+        difference = revisions.compare_revisions(call.session, call.actor, post_id, given.version)
+        told = row_difference(difference) or "no difference"
+        shown = f"From version {given.version} of {difference.label} to now: {told}"
+        fields = listed([field.field for field in difference.fields]) or "nothing"
+        return Result(f"Since then {fields} changed. The person sees the diff.", shown, {"posts": [post_id]})
+    found = revisions.list_revisions(call.session, call.actor, post_id)
+    lines = [
+        f"- version {r.version}, {show_time(r.at, zone(call.session))}, by {plain(r.actor)}"
+        f"{' through the agent' if r.by_agent else ''}: {listed(r.fields)} (change {r.change_id})"
+        for r in found[:20]
+    ]
+    heading = f"Post {post_id} has {counted(len(found), 'revision')}, newest first:"
+    return Result("\n".join([heading, "", *lines]), data={"posts": [post_id]})
+
+
+def restore_revision(call: Call, given: Versioned) -> Result:
+    """Bring back the title and text of a version of a post, by default the one before."""
+    revisions.restore_revision(call.session, call.actor, given.id(call), given.version)
+    return Result()
+
+
+def _line(call: Call, post: PostSummary) -> str:
+    blog_zone = zone(call.session)
+    names = [plain(users.user_row(call.session, i).name, 40) for i in (post.author_id, *post.coauthor_ids)]
+    date = post.published_at or post.created_at
+    when = (
+        f"for {show_time(date, blog_zone)}"
+        if post.status == "scheduled"
+        else show_day(date.astimezone(blog_zone))
+    )
+    tags = f"; tagged {listed([plain(tag, 30) for tag in post.tags], most=4)}" if post.tags else ""
+    return (
+        f"{quoted(post.title)} ({post.kind} {post.id}) by {listed(names, most=3)}; {post.status} {when}{tags}"
+    )
+
+
+TOOLS = [
+    Tool(create_post, writes=True),
+    Tool(get_post),
+    Tool(list_posts),
+    Tool(update_post, writes=True, destructive=True),
+    Tool(list_revisions),
+    Tool(restore_revision, writes=True, destructive=True),
+]

@@ -1,0 +1,15 @@
+"""The REST API. Routes only translate: a call is the person's own act, and applies at once."""
+
+from fastapi import APIRouter
+
+from blogagent.web.api import bulk, changes, chat, posts, site, stats, tokens, users
+from blogagent.web.problems import Problem
+
+_PROBLEM = {
+    "description": "A problem document",
+    "content": {"application/problem+json": {"schema": Problem.model_json_schema()}},
+}
+
+router = APIRouter(prefix="/api", responses={"4XX": _PROBLEM, "503": _PROBLEM})
+for module in (chat, users, bulk, posts, stats, changes, site, tokens):
+    router.include_router(module.router)

@@ -1,0 +1,59 @@
+"""Each of these is one change, whatever the number of posts. The answer is null if all was already so."""
+
+from collections.abc import Callable
+from typing import Any
+
+from fastapi import APIRouter
+
+from blogagent.db import Database
+from blogagent.schemas.changes import ChangeOut
+from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
+from blogagent.services import bulk, erasure, mock, tags
+from blogagent.services.access import Actor
+from blogagent.services.changes import change
+from blogagent.web.deps import Caller, Db
+
+router = APIRouter(tags=["bulk"])
+
+
+def _apply(db: Database, caller: Actor, service: Callable[..., object], *given: Any) -> ChangeOut | None:
+    with change(db, caller) as write:
+        service(write.session, caller, *given)
+    return write.change
+
+
+@router.post("/bulk/tags")
+def retag(body: Retag, db: Db, caller: Caller) -> ChangeOut | None:
+    return _apply(db, caller, bulk.retag, body)
+
+
+@router.post("/bulk/replace")
+def replace_text(body: Replace, db: Db, caller: Caller) -> ChangeOut | None:
+    return _apply(db, caller, bulk.replace_text, body)
+
+
+@router.post("/bulk/status")
+def set_status(body: Move, db: Db, caller: Caller) -> ChangeOut | None:
+    return _apply(db, caller, bulk.move, body)
+
+
+@router.post("/bulk/authors")
+def set_authors(body: Reassign, db: Db, caller: Caller) -> ChangeOut | None:
+    return _apply(db, caller, bulk.reassign, body)
+
+
+@router.post("/tags/rename")
+def rename_tag(body: TagRename, db: Db, caller: Caller) -> ChangeOut | None:
+    """Renaming a tag to the name of another merges it into that one."""
+    return _apply(db, caller, tags.rename_tag, body.name, body.new_name)
+
+
+@router.delete("/mock-data")
+def remove_mock_data(db: Db, caller: Caller) -> ChangeOut | None:
+    return _apply(db, caller, mock.remove_mock_data)
+
+
+@router.delete("/trash")
+def empty_trash(db: Db, caller: Caller) -> ChangeOut:
+    """Erase the trashed posts, from the log too. For admins; cannot be undone."""
+    return erasure.empty_trash(db, caller)

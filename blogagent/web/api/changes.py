@@ -1,0 +1,49 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from blogagent.schemas.base import Page, Paging
+from blogagent.schemas.changes import ChangeDetail, ChangeFilter, ChangeOut, Rejection
+from blogagent.services import changes
+from blogagent.web.api.common import RowId
+from blogagent.web.deps import Caller, Db
+
+router = APIRouter(prefix="/changes", tags=["changes"])
+
+
+class ChangeQuery(ChangeFilter, Paging):
+    pass
+
+
+@router.get("")
+def list_changes(query: Annotated[ChangeQuery, Query()], db: Db, caller: Caller) -> Page[ChangeOut]:
+    """Newest first."""
+    with db.read() as session:
+        return changes.list_changes(session, caller, query, query)
+
+
+@router.get("/{change_id}")
+def get_change(
+    change_id: RowId, db: Db, caller: Caller, rows: Annotated[int, Query(ge=0, le=1000)] = 50
+) -> ChangeDetail:
+    """With word-level differences for its first `rows` rows."""
+    with db.read() as session:
+        return changes.get_change(session, caller, change_id, rows=rows)
+
+
+@router.post("/{change_id}/approve")
+def approve(change_id: RowId, db: Db, caller: Caller) -> ChangeOut:
+    return changes.approve(db, caller, change_id)
+
+
+@router.post("/{change_id}/reject")
+def reject(change_id: RowId, db: Db, caller: Caller, body: Rejection | None = None) -> ChangeOut:
+    return changes.reject(db, caller, change_id, body.note if body else "")
+
+
+@router.post("/{change_id}/undo")
+def undo(change_id: RowId, db: Db, caller: Caller, skip_conflicts: bool = False) -> ChangeOut | None:
+    """Gives the new change. A conflict changes nothing, unless `skip_conflicts` asks to undo the rest."""
+    with changes.change(db, caller) as write:
+        changes.undo(write, [change_id], skip_conflicts=skip_conflicts)
+    return write.change

@@ -1,0 +1,91 @@
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Path, Query, Request, Response
+from fastapi.sse import EventSourceResponse, format_sse_event
+
+from blogagent.agent.turn import Agent, Turn
+from blogagent.schemas.base import Page, Paging
+from blogagent.schemas.chat import ChatRequest, ChatResponse, ConversationOut, DailyUsage, MessageOut
+from blogagent.services import conversations
+from blogagent.services.access import Actor
+from blogagent.web.deps import Caller, Db, TheAgent
+
+router = APIRouter(tags=["chat"])
+Name = Annotated[str, Path(max_length=100, pattern=r"^[^\x00-\x1f]+$")]
+KEEP_ALIVE_SECONDS = 15
+
+
+@router.post("/chat", response_model=ChatResponse, responses={200: {"content": {"text/event-stream": {}}}})
+async def chat(
+    body: ChatRequest,
+    request: Request,
+    agent: TheAgent,
+    caller: Caller,
+    idempotency_key: Annotated[str | None, Header(min_length=1, max_length=200)] = None,
+) -> ChatResponse | Response:
+    """Say something to the agent. With `Accept: text/event-stream` the answer comes as AG-UI events.
+
+    Hanging up stops the turn, unless it has an `Idempotency-Key`, with which a retry collects its answer.
+    """
+    return await converse(request, agent, caller, body, idempotency_key)
+
+
+async def converse(
+    request: Request, agent: Agent, person: Actor, body: ChatRequest, key: str | None = None
+) -> ChatResponse | Response:
+    turn = await agent.begin(person, body, key)
+    if "text/event-stream" in request.headers.get("accept", ""):
+        headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+        return EventSourceResponse(_events(turn, stop_with_client=not key), headers=headers)
+    hang_up = asyncio.ensure_future(request.receive())  # the body has been read, so only that can come
+    if not key:
+        hang_up.add_done_callback(lambda _: turn.stop())
+    try:
+        return await turn.response()
+    finally:
+        hang_up.cancel()
+
+
+async def _events(turn: Turn, *, stop_with_client: bool) -> AsyncIterator[bytes]:
+    try:
+        while True:
+            event = None
+            with suppress(TimeoutError):
+                if (event := await asyncio.wait_for(turn.report.next_event(), KEEP_ALIVE_SECONDS)) is None:
+                    return
+            data = event and event.model_dump_json(by_alias=True, exclude_none=True)
+            yield format_sse_event(data_str=data) if data else format_sse_event(comment="working")
+    finally:
+        if stop_with_client:
+            turn.stop()
+
+
+@router.get("/conversations")
+def list_conversations(paging: Annotated[Paging, Query()], db: Db, caller: Caller) -> Page[ConversationOut]:
+    with db.read() as session:
+        return conversations.list_conversations(session, caller, paging)
+
+
+@router.get("/conversations/{name:path}")
+def get_conversation(
+    name: Name, paging: Annotated[Paging, Query()], db: Db, caller: Caller
+) -> Page[MessageOut]:
+    """Its latest messages, in the order in which they were said. `next` goes further back."""
+    with db.read() as session:
+        return conversations.list_messages(session, caller, name, paging)
+
+
+@router.delete("/conversations/{name:path}", status_code=204)
+def forget_conversation(name: Name, db: Db, caller: Caller) -> None:
+    with db.write(f"chat {caller.id}") as session:
+        conversations.forget(session, caller, name)
+
+
+@router.get("/usage")
+def daily_usage(db: Db, caller: Caller) -> list[DailyUsage]:
+    """Turns and tokens by person and day, for 30 days: your own, or everyone's for an admin."""
+    with db.read() as session:
+        return conversations.daily_usage(session, caller)

@@ -1,0 +1,45 @@
+import csv
+import io
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import field_validator
+
+from blogagent.schemas.posts import Dimension, Selection, Stats
+from blogagent.services import stats
+from blogagent.web.deps import Caller, Db
+
+router = APIRouter(tags=["stats"])
+
+
+class StatsQuery(Selection):
+    group_by: list[Dimension] = []  # noqa: RUF012
+    format: Literal["json", "csv"] = "json"
+
+    @field_validator("group_by", mode="before")
+    @classmethod
+    def _commas(cls, values: Any) -> Any:
+        return [part for value in values for part in value.split(",")]
+
+
+@router.get("/stats", response_model=Stats, responses={200: {"content": {"text/csv": {}}}})
+def count_posts(
+    query: Annotated[StatsQuery, Query()], request: Request, db: Db, caller: Caller
+) -> Stats | Response:
+    """Count posts, grouped by up to two things, with zeros included. As CSV with `format=csv`."""
+    with db.read() as session:
+        counts = stats.count_posts(session, caller, query, query.group_by)
+    if query.format != "csv" and "text/csv" not in request.headers.get("accept", ""):
+        return counts
+    rows = [[*map(_as_text, group.keys), group.count] for group in counts.groups] or [[counts.total]]
+    csv.writer(out := io.StringIO()).writerows([[*counts.group_by, "count"], *rows])
+    return Response(
+        out.getvalue(),
+        headers={"Content-Disposition": 'attachment; filename="stats.csv"'},
+        media_type="text/csv",
+    )
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a name that starts like a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell

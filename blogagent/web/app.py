@@ -1,0 +1,42 @@
+"""The application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+
+from blogagent import __version__, providers
+from blogagent.agent.turn import Agent
+from blogagent.providers.base import Provider
+from blogagent.services.startup import open_blog
+from blogagent.settings import Settings, load_settings
+from blogagent.web import api, health, problems
+from blogagent.web.body_limit import BodyLimit
+
+# The paths that take a file, and how large it may be.
+UPLOADS: dict[str, int] = {}
+
+
+def create_app(settings: Settings | None = None, provider: Provider | None = None) -> FastAPI:
+    settings = settings or load_settings()
+    model = provider or providers.choose(settings)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.db = open_blog(settings)
+        app.state.agent = Agent(app.state.db, model, settings)
+        model.start()
+        try:
+            yield
+        finally:
+            await app.state.agent.close()
+            model.close()
+            app.state.db.close()
+
+    app = FastAPI(title="blogagent", version=__version__, lifespan=lifespan, redoc_url=None)
+    app.state.settings = settings
+    problems.install(app)
+    app.add_middleware(BodyLimit, uploads=UPLOADS)
+    app.include_router(health.router)
+    app.include_router(api.router)
+    return app

@@ -1,0 +1,72 @@
+"""Short ways to set a blog up and look at it."""
+
+from dataclasses import replace
+from uuid import uuid4
+
+from sqlalchemy import select
+
+from blogagent.models import Base, Tracked
+from blogagent.schemas.credentials import TokenCreate
+from blogagent.schemas.posts import PostCreate, PostUpdate
+from blogagent.schemas.users import UserCreate
+from blogagent.services import credentials, posts, users
+from blogagent.services.access import actor_for
+from blogagent.services.changes import change
+from blogagent.services.changes.delta import BOOKKEEPING, snapshot
+from blogagent.tools import TOOLS
+
+
+class Blog:
+    def __init__(self, db):
+        self.db = db
+        self.owner = self.read(actor_for, 1, "rest")
+        self.last_change = None
+
+    def read(self, service, *arguments, **options):
+        with self.db.read() as session:
+            return service(session, *arguments, **options)
+
+    def write(self, service, actor, *arguments, **options):
+        with change(self.db, actor) as write:
+            result = service(write.session, actor, *arguments, **options)
+        self.last_change = write.change
+        return result
+
+    def person(self, name, role="author", **fields):
+        data = UserCreate(
+            **{"name": name, "email": f"{name.replace(' ', '.')}@example.com", "role": role, **fields}
+        )
+        return self.read(actor_for, self.write(users.create_user, self.owner, data).id, "rest")
+
+    def post(self, title="Hello", by=None, **fields):
+        return self.write(posts.create_post, by or self.owner, PostCreate(title=title, **fields))
+
+    def edit(self, post, by=None, **fields):
+        return self.write(posts.update_post, by or self.owner, post.id, PostUpdate(**fields))
+
+    def get(self, post):
+        return self.read(posts.get_post, self.owner, post.id)
+
+    def token(self, actor=None, kind="api"):
+        with self.db.write() as session:
+            return credentials.create_token(session, actor or self.owner, TokenCreate(kind=kind)).token
+
+    def headers(self, actor=None):
+        return {"Authorization": f"Bearer {self.token(actor)}"}
+
+    def tool(self, tool, /, by=None, turn=None, exposed=False, **arguments):
+        """One call, as a model would make it for that person."""
+        actor = replace(
+            by or self.owner, channel="chat", by_agent=True, exposed=exposed, turn_id=turn or uuid4().hex
+        )
+        return TOOLS[tool].run(self.db, actor, arguments)
+
+    def data(self, without=BOOKKEEPING):
+        """All blog data, by table and id."""
+        models = [mapper.class_ for mapper in Base.registry.mappers if issubclass(mapper.class_, Tracked)]
+        with self.db.read() as session:
+            return {
+                (model.__tablename__, row.id): {k: v for k, v in snapshot(row).items() if k not in without}
+                for model in models
+                for row in session.scalars(select(model))
+            }
