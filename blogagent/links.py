@@ -16,7 +16,7 @@ OWN_PAGES = re.compile(r"/(admin|api|docs|feed\.xml|healthz|mcp|robots\.txt|sear
 
 _DESTINATION = r"<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+"
 _ADDRESS = re.compile(
-    rf"(?=[`~ \t>!\]\[<])(?:{CODE}|<!--(?s:.*?)-->"
+    rf"(?=[`~ \t>!\]\[<])(?:{CODE}|<!--(?s:.*?)(?:-->|\Z)"
     rf"|!\[(?:[^\[\]\\]|\\.|\[[^\[\]]*\]){{0,1000}}\]\(\s*(?P<image>{_DESTINATION})"
     rf"|(?<!\\)\]\(\s*(?P<link>{_DESTINATION})"
     r"|^ {0,3}\[(?!\^)(?P<name>[^\[\]\n]+)\]:[ \t]*\n?[ \t]*(?P<defined><[^<>\n]*>|\S+)"

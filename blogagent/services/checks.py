@@ -106,7 +106,7 @@ def _people(session: Session) -> Iterator[Flag]:
     names = [name for name, group in alike.items() if len(name) > 7 and writers & {user.id for user in group}]
     names = names[:_MOST_NAMES_COMPARED]
     for index, name in enumerate(names):
-        for near, _, _ in process.extract(name, names[:index], scorer=fuzz.ratio, score_cutoff=92):
+        for near, _, _ in process.extract(name, names[:index], scorer=fuzz.ratio, score_cutoff=93):
             if re.findall(r"\d+", near) == re.findall(r"\d+", name):
                 pairs.append((alike[near][0], alike[name][0], False))
     for one, other, same_name in pairs:

@@ -6,6 +6,8 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 
 from dateutil import parser
 
+BAD_DATE = "Dates that are impossible or ambiguous are not used; write them as 2024-01-31"
+
 # Ruby reads past anything between the time and the offset, so Jekyll sites hold such dates.
 _STRAY_YEAR = re.compile(r"^(\d{4})(-.*:\d\d) \1\b")
 _IN_PATH = re.compile(r"(?<!\d)((?:19|20)\d\d)[-/_](\d\d?)[-/_](\d\d?)(?!\d)")

@@ -6,11 +6,11 @@ from datetime import tzinfo
 
 from blogagent import clock, limits
 from blogagent.models import ROLES
-from blogagent.text import slugify
+from blogagent.text import fold, slugify
 from blogagent.transfer.people import valid_email
 from blogagent.transfer.records import Entry, Label, Note, Person, Source
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _NOT_IN_SLUG = re.compile(r"[\s/\\?#%<>\"\x00-\x1f\x7f]+")
 _OTHER_ROLES = {"administrator": "admin", "super editor": "editor", "writer": "author"}
 
@@ -31,7 +31,7 @@ def fit(source: Source, zone: tzinfo) -> None:
 
 
 def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+    return _HALF_A_PAIR.sub("\ufffd", text.replace("\x00", ""))
 
 
 def fit_slug(slug: str) -> str:
@@ -48,7 +48,7 @@ def _shortened(text: str, length: int, what: str, note: Note) -> str:
 
 
 def _fit_text(entry: Entry, note: Note) -> None:
-    entry.title = _shortened(entry.title.strip(), 300, "title", note)
+    entry.title = _shortened(storable(entry.title).strip(), 300, "title", note)
     entry.excerpt = _shortened(entry.excerpt, 2000, "excerpt", note)
     entry.cover_alt = _shortened(entry.cover_alt, 500, "cover description", note)
     entry.content, entry.cover, entry.guid = (
@@ -112,7 +112,8 @@ def _fit_person(person: Person, source: Source) -> None:
     if written and not person.email:
         note("E-mail addresses that are not valid are left out", written)
     if person.role:
-        role = _OTHER_ROLES.get(person.role.strip().lower(), person.role.strip().lower())
+        word = fold(person.role).strip(" .")
+        role = _OTHER_ROLES.get(word, word)
         if role not in ROLES:
             note("People whose role has no counterpart here become contributors", person.role)
         person.role = role if role in ROLES else "contributor"

@@ -11,11 +11,11 @@ from dateutil import tz
 from pydantic import BaseModel, ValidationError
 
 from blogagent.errors import Invalid
-from blogagent.transfer.dates import parse_date
+from blogagent.transfer.dates import BAD_DATE, parse_date
 from blogagent.transfer.files import decode
 from blogagent.transfer.ghost_body import body_html
 from blogagent.transfer.html import SCRIPTS, to_markdown
-from blogagent.transfer.records import RESTRICTED, Entry, Label, Person, Progress, Source, Status
+from blogagent.transfer.records import RESTRICTED, Entry, Label, Person, Progress, Source, Status, read_status
 
 Row = dict[str, Any]
 
@@ -129,11 +129,13 @@ class _Reader:
         entry = Entry(f"ghost:{row.get('uuid') or row.get('id') or slug}", str(row.get("title") or ""), slug)
         note = self.source.notes.about(entry)
         entry.kind = "page" if row.get("type") == "page" or _true(row.get("page")) else "post"
-        entry.status = _STATUSES.get(row.get("status", ""), "draft")
+        entry.status = read_status(row.get("status") or "", _STATUSES, note)
         if (row.get("visibility") or "public") != "public" or _true(row.get("email_only")):
             note(RESTRICTED, "")
             entry.status = "draft" if entry.status == "draft" else "private"
         date = parse_date(row.get("published_at"), UTC) or parse_date(row.get("created_at"), UTC)
+        if row.get("published_at") and not parse_date(row["published_at"], UTC):
+            note(BAD_DATE, str(row["published_at"]))
         entry.date = date.astimezone(self.zone) if date else None
         entry.content = to_markdown(body_html(row, note).replace("__GHOST_URL__", ""), note)
         entry.excerpt = row.get("custom_excerpt") or ""

@@ -11,7 +11,7 @@ from blogagent import clock, limits
 from blogagent.errors import Invalid
 from blogagent.links import host_of
 from blogagent.transfer import native
-from blogagent.transfer.dates import date_in_path, parse_date
+from blogagent.transfer.dates import BAD_DATE, date_in_path, parse_date
 from blogagent.transfer.files import decode
 from blogagent.transfer.front_matter import split_front_matter
 from blogagent.transfer.html import to_markdown
@@ -85,6 +85,9 @@ class _Reader:
         self.indexes = {f.path.parent: f for f in self.files if re.match(r"_?index\.", f.path.name)}
         dated = [file for file in self.files if self._date(file)]
         self.holding_posts = {f.path.parent for f in dated if not re.match(r"_?index\.", f.path.name)}
+        # Hexo has a _posts folder too, and no dates in its names.
+        names = [bool(DATE_PREFIX.match(file.stem)) for file in self.files if "_posts" in file.folders]
+        self.dated_names = sum(names) > len(names) / 2
         in_sections = sum(bool(file.folders) for file in dated)
         generated = bool(self.site.config) or self.site.content in self.indexes
         self.top_holds_pages = any(_POST_FOLDERS.intersection(file.folders) for file in dated) or (
@@ -101,7 +104,8 @@ class _Reader:
         try:
             if path.stat().st_size > 2 * limits.POST_BYTES:
                 raise Invalid("it is larger than a post may be")
-            written, body = split_front_matter(decode(path.read_bytes()))
+            text = decode(path.read_bytes())
+            written, body = split_front_matter(text if "\n" in text else text.replace("\r", "\n"))
             if written and native.KEY in written:
                 self.source.entries.append(native.read_entry(path, written, body, self.source))
                 return
@@ -222,6 +226,9 @@ class _Reader:
             or (expiry and expiry < clock.now())
         ):
             return "draft"
+        if "_posts" in file.folders and self.dated_names and not self._date_in_names(file):
+            note("Files in _posts with no date in their name, which Jekyll hid, become drafts", "")
+            return "draft"
         if file.written is None and "_posts" not in file.folders:
             note("Files without front matter become drafts", "")
             return "draft"
@@ -253,7 +260,7 @@ class _Reader:
         entry.date = self._date(file)
         if fields.get("date") and not parse_date(fields["date"], UTC):
             note(
-                "Dates that are impossible or ambiguous are not used; write them as 2024-01-31",
+                BAD_DATE,
                 str(fields["date"]),
             )
         entry.kind, entry.status = self._kind(file, bool(entry.date)), self._status(file, note)

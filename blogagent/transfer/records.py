@@ -8,6 +8,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
+from blogagent.text import fold
+
 Kind = Literal["post", "page"]
 Status = Literal["draft", "scheduled", "published", "private", "trashed"]
 Progress = Callable[[str, int, int], None]
@@ -72,7 +74,7 @@ class Entry:
 
     @property
     def label(self) -> str:
-        return self.title or self.slug or self.identity
+        return self.title or self.slug or f"Untitled, {self.address or self.identity}"
 
 
 class Notes:
@@ -117,6 +119,13 @@ class Source:
         key = name.casefold()
         self.people.setdefault(key, Person(name))
         return key
+
+
+def read_status(written: str, known: dict[str, Status], note: Note) -> Status:
+    word = fold(written).strip(" .")
+    if word not in known and word != "draft":
+        note("Posts with a status that has no counterpart here become drafts", written or "none")
+    return known.get(word, "draft")
 
 
 def without_secrets(fields: dict[str, Any], note: Note) -> dict[str, Any]:

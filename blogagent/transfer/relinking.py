@@ -89,8 +89,7 @@ class Relinker:
             note("Links to the old site that match no post are left as they are", url)
             return url
         note(f"{'Images' if image else 'Linked pages and files'} that the export lacks are missing", url)
-        # From its new address, a relative link would mean something else.
-        return url if path.startswith("/") or "@/" in path else quote(absolute) + query + fragment
+        return url
 
     def _stored(self, file: Path, url: str, note: Note) -> str:
         try:

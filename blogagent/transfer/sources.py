@@ -56,7 +56,9 @@ def _read_file(path: Path, scratch: Path, zone: tzinfo, progress: Progress) -> S
         alone = scratch / (path.name if path.suffix.lower() in MARKDOWN else f"{path.stem}.md")
         alone.write_bytes(path.read_bytes())
         return _read_folder(scratch, path.name, zone, progress)
-    if head[0] in "{[" and path.suffix.lower() != ".csv":
+    if path.suffix.lower() in (".csv", ".tsv") and head[0] != "<":
+        return read_people(path)
+    if head[0] in "{[" or path.suffix.lower() == ".json":
         return read_ghost(path, zone, progress)
     if re.search(r"<rss[\s>]", head):
         return read_wordpress([path], zone, progress)

@@ -19,6 +19,7 @@ from blogagent.transfer.records import (
     Progress,
     Source,
     Status,
+    read_status,
     without_secrets,
 )
 from blogagent.transfer.wordpress_body import Library, render
@@ -131,7 +132,7 @@ class _Reader:
         entry.excerpt = plain_text(item["excerpt:encoded"])
         entry.guid = item["guid"]
         entry.date = self._date(item)
-        entry.status = _STATUSES.get(item["wp:status"].lower(), "draft")
+        entry.status = read_status(item["wp:status"], _STATUSES, note)
         entry.trashed_from = _STATUSES.get(meta.get("_wp_trash_meta_status", ""), "draft")
         gated = any(_GATED_FIELD.fullmatch(k) and v not in ("", "0", "everybody") for k, v in meta.items())
         if item["wp:post_password"] or gated or _GATED_BODY.search(entry.content):

@@ -31,6 +31,7 @@ def zipped(files):
         ({"a.md": page(password="x")}, "private"),
         ({"a.md": page(private="true")}, "private"),
         ({"a.md": "# Notes\n\nText."}, "draft"),
+        ({"a.md": page(draft="false").replace("\n", "\r")}, "published"),
         ({"_drafts/a.md": page()}, "draft"),
         ({"s/a.md": page(), "s/_index.md": "+++\ndraft = true\n+++\n"}, "draft"),
         ({"s/a.md": page(), "s/_index.md": page(cascade="{draft: true}")}, "draft"),
@@ -163,3 +164,9 @@ def test_a_link_out_of_the_folder_is_not_followed(tmp_path):
 def test_a_foreign_file_is_refused_with_the_cause(tmp_path, content, cause):
     with pytest.raises(Invalid, match=cause):
         read(tmp_path, content)
+
+
+def test_a_post_that_jekyll_ignored_for_its_name_stays_hidden(tmp_path):
+    names = [f"{DAY}-a.md", f"{DAY}-b.md", "idea.md"]
+    source = read(tmp_path, {"_posts": dict.fromkeys(names, page(date=DAY))})
+    assert [entry.status for entry in source.entries] == ["published", "published", "draft"]

@@ -2,7 +2,6 @@
 
 import json
 from collections import Counter
-from datetime import UTC
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -11,7 +10,6 @@ import pytest
 from blogagent.services.publishing import status_of
 from blogagent.transfer.importer import import_path
 from blogagent.transfer.reconcile import reconcile_path
-from blogagent.transfer.sources import open_source
 
 SAMPLES = Path(__file__).parents[3] / "shared" / "samples"
 if not SAMPLES.is_dir():
@@ -24,8 +22,6 @@ def test_a_real_export_gives_its_known_answers(site, name, expected):
     everything, people = site.posts, {user.id: user for user in site.users}
     posts = [post for post in everything if post.kind == "post"]
     hidden = [post for post in everything if status_of(post) != "published"]
-    with open_source(SAMPLES / name, UTC, lambda *_: None) as source:
-        entries = [entry for entry in source.entries if entry.kind == "post"]
     bad_rows = [item for topic in report.notes if topic.topic.startswith("Rows") for item in topic.items]
     found = {
         "posts": len(posts),
@@ -34,7 +30,7 @@ def test_a_real_export_gives_its_known_answers(site, name, expected):
         "authors": len(people) - 1,
         "rows": report.people + len(bad_rows),
         "distinct_valid_emails": sum(bool(user.email) for user in people.values()),
-        "posts_per_year": Counter(str(entry.date.year) for entry in entries),
+        "posts_per_year": Counter(str(post.dated_at.year) for post in posts),
     }
     for measure in expected.keys() - {"not_public", "posts_per_author"}:
         assert found[measure] == expected[measure], measure
