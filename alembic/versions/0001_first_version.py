@@ -11,6 +11,12 @@ INTEGER = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
 
 def upgrade() -> None:
     op.create_table(
+        "blobs",
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("file", name=op.f("pk_blobs")),
+    )
+    op.create_table(
         "changes",
         sa.Column("id", INTEGER, nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
@@ -66,6 +72,21 @@ def upgrade() -> None:
         sa.Column("fix", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_findings")),
         sa.UniqueConstraint("key", name=op.f("uq_findings_key")),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "images",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("version", INTEGER, nullable=False),
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("width", INTEGER, nullable=False),
+        sa.Column("height", INTEGER, nullable=False),
+        sa.Column("size", INTEGER, nullable=False),
+        sa.Column("user_id", INTEGER, nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_images")),
+        sa.UniqueConstraint("file", name=op.f("uq_images_file")),
         sqlite_autoincrement=True,
     )
     op.create_table(

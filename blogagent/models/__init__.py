@@ -3,6 +3,7 @@
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import Change, ChangeRow, ChangeStatus, Channel
 from blogagent.models.findings import Finding, FindingKind
+from blogagent.models.images import Blob, Image
 from blogagent.models.messages import Message, Turn
 from blogagent.models.posts import (
     STATUSES,
@@ -24,6 +25,7 @@ __all__ = [
     "ROLES",
     "STATUSES",
     "Base",
+    "Blob",
     "Change",
     "ChangeRow",
     "ChangeStatus",
@@ -32,6 +34,7 @@ __all__ = [
     "Credential",
     "Finding",
     "FindingKind",
+    "Image",
     "Kind",
     "Message",
     "Post",

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
-from blogagent import __version__, providers
+from blogagent import __version__, limits, providers
 from blogagent.agent.turn import Agent
 from blogagent.providers.base import Provider
 from blogagent.services.startup import open_blog
@@ -14,7 +14,9 @@ from blogagent.web import api, health, problems
 from blogagent.web.body_limit import BodyLimit
 
 # The paths that take a file, and how large it may be.
-UPLOADS: dict[str, int] = {}
+UPLOADS: dict[str, int] = {
+    "/api/images": limits.IMAGE_BYTES,
+}
 
 
 def create_app(settings: Settings | None = None, provider: Provider | None = None) -> FastAPI:

@@ -61,9 +61,15 @@ def _site(actor: Actor, _site: Delta) -> None:
     actor.require("admin", "change the blog's settings")
 
 
+def _image(actor: Actor, image: Delta) -> None:
+    if image.last("user_id") != actor.id:
+        actor.require("editor", "remove or restore someone else's image")
+
+
 _RULES: dict[str, Callable[[Actor, Delta], None]] = {
     "posts": _post,
     "users": _user,
     "tags": _tag,
     "site": _site,
+    "images": _image,
 }

@@ -1,0 +1,34 @@
+from datetime import datetime
+
+from sqlalchemy import LargeBinary
+from sqlalchemy.orm import Mapped, mapped_column
+
+from blogagent import clock
+from blogagent.models.base import Base, Tracked
+
+
+class Image(Tracked):
+    """An image is served while this row exists."""
+
+    __tablename__ = "images"
+
+    file: Mapped[str] = mapped_column(unique=True)  # a hash of its bytes, and its format's extension
+    name: Mapped[str]  # what the uploaded file was called, which readers never see
+    width: Mapped[int]
+    height: Mapped[int]
+    size: Mapped[int]
+    user_id: Mapped[int]
+    created_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
+
+    @property
+    def url(self) -> str:
+        return f"/images/{self.file}"
+
+
+class Blob(Base):
+    """An image's bytes. They stay out of the log, and outlast an undo so that it can itself be undone."""
+
+    __tablename__ = "blobs"
+
+    file: Mapped[str] = mapped_column(primary_key=True)
+    data: Mapped[bytes] = mapped_column(LargeBinary)

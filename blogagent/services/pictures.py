@@ -1,0 +1,141 @@
+"""Checking an uploaded picture and making it fit to publish. Nothing here touches the database."""
+
+import struct
+from dataclasses import dataclass
+from hashlib import sha256
+from io import BytesIO
+from typing import Any
+
+from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
+
+from blogagent import limits
+from blogagent.errors import Invalid, TooLarge
+
+MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "webp": "image/webp"}
+_LARGEST = (2400, 12_000)  # tall, so that a long screenshot stays legible
+_MOST_FRAMES = 5_000
+# What each format is stored as. MPO is a phone's JPEG with a depth map or a second view attached.
+_STORED_AS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "GIF": "gif", "WEBP": "webp", "AVIF": "webp"}
+_ENDINGS = {"jpg": b"\xff\xd9", "png": b"IEND\xaeB`\x82", "gif": b";", "webp": b""}
+# What Pillow reports of a file that says how to draw the picture, and nothing about where or by whom.
+_HARMLESS = {
+    *("jfif", "jfif_version", "jfif_unit", "jfif_density", "dpi", "progressive", "progression"),
+    *("adobe", "adobe_transform", "icc_profile", "gamma", "srgb", "chromaticity", "aspect", "interlace"),
+    *("transparency", "background", "version", "extension", "loop", "duration", "timestamp"),
+    *("bbox", "blend", "disposal", "default_image"),
+}
+_JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
+_DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError, struct.error)
+
+
+@dataclass(frozen=True)
+class Picture:
+    data: bytes
+    extension: str
+    width: int
+    height: int
+
+    @property
+    def file(self) -> str:
+        return f"{sha256(self.data).hexdigest()[:32]}.{self.extension}"
+
+
+def prepare(data: bytes) -> Picture:
+    """Slow, so call it before taking the write lock.
+
+    A picture that needs no work keeps its bytes, so an exported image has the same address when imported.
+    """
+    _check_bytes(data, "The image")
+    try:
+        with Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image:
+            extension = _STORED_AS[image.format or ""]
+            frames = 1 if extension == "jpg" else getattr(image, "n_frames", 1)
+            _check_pixels(image, frames)
+            if _decodes_bare(image, frames) and _is_plain(image, data, extension):
+                return Picture(data, extension, *image.size)
+            picture = _redraw(image, extension, frames, _LARGEST)
+    except UnidentifiedImageError:
+        if b"<svg" in data[:4096].lower():
+            raise Invalid("SVG images are refused, because they can carry scripts. Save it as PNG.") from None
+        raise Invalid("That file is not a JPEG, PNG, GIF, WebP or AVIF image.") from None
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise _too_many_pixels() from None
+    except _DAMAGE as error:
+        raise Invalid(f"The image is damaged: {error}.") from None
+    _check_bytes(picture.data, "Once converted, the image")
+    return picture
+
+
+def _check_bytes(data: bytes, subject: str) -> None:
+    if len(data) > limits.IMAGE_BYTES:
+        raise TooLarge(f"{subject} is larger than the limit of {limits.IMAGE_BYTES // limits.MB} MB.")
+
+
+def _check_pixels(image: Image.Image, frames: int) -> None:
+    if image.width * image.height > limits.IMAGE_PIXELS:
+        raise _too_many_pixels()
+    if frames > _MOST_FRAMES or image.width * image.height * frames > limits.ANIMATION_PIXELS:
+        raise TooLarge(
+            f"The animation is past the limit of {_MOST_FRAMES:,} frames or "
+            f"{limits.ANIMATION_PIXELS // 10**6} megapixels in all. Shorten or shrink it."
+        )
+
+
+def _too_many_pixels() -> TooLarge:
+    return TooLarge(f"The image is larger than the limit of {limits.IMAGE_PIXELS // 10**6} megapixels.")
+
+
+def _decodes_bare(image: Image.Image, frames: int) -> bool:
+    """Reads every frame, since damage and metadata can both come late in a file."""
+    found = set(image.info)
+    for frame in range(frames):
+        image.seek(frame)
+        _check_pixels(image, frames)  # a GIF's later frames may be larger than its first
+        image.load()
+        found |= set(image.info)
+    return found <= _HARMLESS
+
+
+def _is_plain(image: Image.Image, data: bytes, extension: str) -> bool:
+    return (
+        image.format not in ("MPO", "AVIF")
+        and image.width <= _LARGEST[0]
+        and image.height <= _LARGEST[1]
+        and all(body.startswith(_JPEG_SEGMENTS) for _, body in getattr(image, "applist", ()))
+        and not getattr(image, "private_chunks", None)
+        # Phones append videos and further pictures, each with a location of its own.
+        and data.endswith(_ENDINGS[extension])
+        and not any(mark in data for mark in (b"Exif\0\0", b"<x:xmpmeta"))
+    )
+
+
+def _redraw(image: Image.Image, extension: str, frames: int, box: tuple[int, int]) -> Picture:
+    image.seek(0)
+    options: dict[str, Any] = {"quality": 85}
+    if image.mode in ("RGB", "RGBA", "P"):  # any other profile would not describe the converted pixels
+        options["icc_profile"] = image.info.get("icc_profile")
+    if frames > 1:
+        # A GIF that names no count plays once.
+        options |= {"loop": image.info["loop"]} if "loop" in image.info else {}
+        drawn, durations = [], []
+        for frame in ImageSequence.Iterator(image):
+            drawn.append(_fitted(frame, box))
+            durations.append(frame.info.get("duration", 100))
+        first = drawn[0]
+        options |= {"save_all": True, "append_images": drawn[1:], "duration": durations}
+        options |= {"disposal": 2} if extension == "gif" and first.mode == "RGBA" else {}
+    else:
+        first = _fitted(image, box)
+    first.save(out := BytesIO(), Image.registered_extensions()[f".{extension}"], **options)
+    return Picture(out.getvalue(), extension, *first.size)
+
+
+def _fitted(image: Image.Image, box: tuple[int, int]) -> Image.Image:
+    """Upright, no larger than the box, and with no metadata."""
+    upright = ImageOps.exif_transpose(image)
+    if upright.mode == "I;16":  # converting would clip its values instead of scaling them
+        upright = upright.point(lambda value: value / 256)
+    fitted = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
+    fitted.thumbnail(box, Image.Resampling.LANCZOS)
+    fitted.info = {}
+    return fitted
