@@ -112,6 +112,17 @@ def upgrade() -> None:
         unique=False,
     )
     op.create_table(
+        "sign_in_attempts",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("client", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sign_in_attempts")),
+    )
+    op.create_index(op.f("ix_sign_in_attempts_account"), "sign_in_attempts", ["account"], unique=False)
+    op.create_index(op.f("ix_sign_in_attempts_at"), "sign_in_attempts", ["at"], unique=False)
+    op.create_index(op.f("ix_sign_in_attempts_client"), "sign_in_attempts", ["client"], unique=False)
+    op.create_table(
         "site",
         sa.Column("id", INTEGER, nullable=False),
         sa.Column("version", INTEGER, nullable=False),

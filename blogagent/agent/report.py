@@ -57,7 +57,7 @@ class Report:
 
     def step_ended(self, tool: str, arguments: dict[str, Any], result: Result, seconds: float) -> None:
         step = Step(tool=tool, arguments=arguments, result=result.text, ok=result.ok, data=result.data)
-        step.seconds = round(seconds, 3)
+        step.seconds, step.receipt, step.remark = round(seconds, 3), result.receipt, result.remark
         if result.change:
             step.change_id, step.waiting = result.change.id, result.change.status == "pending"
         self.steps.append(step)

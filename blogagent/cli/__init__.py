@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from blogagent.cli import chat, data, serve
+from blogagent.cli import chat, data, login, serve
 from blogagent.errors import BlogError
 
 
@@ -19,6 +19,7 @@ def main() -> None:
         serve.serve,
         chat.chat,
         data.token,
+        login.login,
         data.seed,
     ):
         app.command(command.__name__.rstrip("_"))(command)

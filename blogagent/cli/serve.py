@@ -2,12 +2,15 @@ import shlex
 import socket
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from blogagent.cli.common import opened
 from blogagent.errors import Invalid
+
+if TYPE_CHECKING:
+    from blogagent.db import Database
 
 
 def serve(
@@ -27,8 +30,21 @@ def serve(
     address = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
     with opened() as (db, _):
         print(f"blogagent is starting at {address}, with its data in {db}.\n{model}\n")
+        print(_way_in(db, address))
     print(_first_request(address), flush=True)
     uvicorn.run("blogagent.web.app:create_app", factory=True, host=host, port=port, workers=workers)
+
+
+def _way_in(db: "Database", address: str) -> str:
+    """A link is a secret in the log, so it is printed only until the owner has signed in."""
+    from blogagent.models import OWNER_ID
+    from blogagent.services import signin
+
+    with db.write() as session:
+        if signin.has_signed_in(session, OWNER_ID):
+            return f"The console is at {address}/admin. `blogagent login` makes a sign-in link.\n"
+        link = address + signin.login_link(session, OWNER_ID)
+    return f"Open the console with this link, which works once, within a day:\n  {link}\n"
 
 
 def _first_request(address: str) -> str:

@@ -1,5 +1,6 @@
 """The tables."""
 
+from blogagent.models.attempts import SignInAttempt
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import Change, ChangeRow, ChangeStatus, Channel
 from blogagent.models.findings import Finding, FindingKind
@@ -41,6 +42,7 @@ __all__ = [
     "PostTag",
     "Redirect",
     "Role",
+    "SignInAttempt",
     "Site",
     "Status",
     "Tag",

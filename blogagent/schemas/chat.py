@@ -33,6 +33,8 @@ class Step(BaseModel):
     change_id: int | None = Field(None, description="The change that it made or previewed")
     waiting: bool = Field(False, description="Whether that change was a preview at the time")
     data: dict[str, Any] | None = Field(None, description="The result's figures and ids, for programs")
+    receipt: str = Field("", description="The lines of the reply that code rendered for this step")
+    remark: str = Field("", description="What those lines say beyond the change itself")
 
 
 class Usage(BaseModel):

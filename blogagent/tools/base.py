@@ -37,6 +37,7 @@ class Result:
     exposes: bool = False  # `text` holds something that someone else wrote
     change: ChangeOut | None = None
     ok: bool = True
+    remark: str = ""  # what the receipt says beyond the change itself
 
 
 @dataclass
@@ -105,7 +106,7 @@ class Tool:
         if write.change is None:
             result.text = result.receipt = remark or "Nothing changed: it was already so."
             return result
-        result.change = write.change
+        result.change, result.remark = write.change, remark
         result.text = f"{for_model(write.change)} {remark}".strip()
         result.receipt = receipt(write.preview or write.change, remark, actor.channel)
         result.data = {**write.touched, **(result.data or {}), **({"replaces": extends} if extends else {})}

@@ -1,0 +1,227 @@
+"""Signing in to the console: one-time links, passwords, throttling and sessions.
+
+All of it lives in rows, so every replica gives the same answer.
+"""
+
+import math
+import unicodedata
+from contextlib import suppress
+from datetime import timedelta
+from hashlib import sha256
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerifyMismatchError
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session
+
+from blogagent import clock
+from blogagent.db import Database
+from blogagent.errors import Conflict, Forbidden, Invalid, NotFound, RateLimited, Unauthenticated
+from blogagent.models import OWNER_ID, Credential, SignInAttempt, User
+from blogagent.schemas.signin import Link, PasswordChange, Welcome
+from blogagent.schemas.users import UserUpdate, normal_email
+from blogagent.services import credentials, users
+from blogagent.services.access import Actor, actor_for, current
+from blogagent.services.changes import change
+from blogagent.services.rows import exists
+from blogagent.text import counted
+
+SESSION_LIFE = timedelta(days=30)
+LOGIN_LINK_LIFE = timedelta(days=1)
+INVITATION_LIFE = timedelta(days=7)
+ATTEMPT_WINDOW = timedelta(minutes=15)
+ATTEMPTS_PER_ACCOUNT = 10
+ATTEMPTS_PER_CLIENT = 50
+
+# 19 MiB a hash, so that a burst of attempts cannot exhaust a small server's memory.
+_HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+_LINKS = ("login link", "invitation")
+_ANOTHER = "Ask an admin for another, or run `blogagent login` on the server."
+
+
+def login_link(session: Session, user_id: int) -> str:
+    """The path of a link for anyone, the owner included. Only commands on the server may call this."""
+    return _path(credentials.issue(session, user_id, "login link", life=LOGIN_LINK_LIFE)[1])
+
+
+def invite(session: Session, actor: Actor, user_id: int) -> str:
+    """The path of a link on which a colleague sets a password. It replaces any earlier one."""
+    if actor.by_agent:
+        raise Forbidden("A model can never make a sign-in link. An admin does it in the console.")
+    current(session, actor).require("admin", "invite people")
+    if user_id == OWNER_ID:
+        raise Forbidden("The owner's link is made only on the server, with `blogagent login`.")
+    if user_id == actor.id:
+        raise Forbidden("Change your own password on your profile.")
+    if users.user_row(session, user_id).suspended:
+        raise Conflict("This person is suspended. Reinstate them first.")
+    _revoke(session, user_id, "invitation")
+    _, secret = credentials.issue(session, user_id, "invitation", label=str(actor.id), life=INVITATION_LIFE)
+    return _path(secret)
+
+
+def read_link(session: Session, secret: str) -> Link:
+    """Uses nothing up: mail and chat programs fetch a link before its reader does."""
+    link = credentials.lookup(session, secret)
+    if link and link.kind == "used link":
+        raise NotFound(f"This link has been used, and works only once. {_ANOTHER}")
+    if link is None or link.kind not in _LINKS or not _still_vouched_for(session, link):
+        raise NotFound(f"This link has expired or was replaced. {_ANOTHER}")
+    return Link(
+        user=users.get_user(session, actor_for(session, link.user_id, "console"), link.user_id),
+        has_password=has_password(session, link.user_id),
+        needs_password=link.kind == "invitation",
+    )
+
+
+def use_link(db: Database, secret: str, given: Welcome) -> str:
+    """Returns a session's secret. A refusal leaves the link as it was."""
+    with db.read() as session:
+        link = read_link(session, secret)
+        actor = actor_for(session, link.user.id, "console")
+    if link.needs_password and not given.password:
+        raise Invalid("Choose a password.")
+    if given.password and not (email := given.email or link.user.email):
+        raise Invalid("Give an e-mail address to sign in with.")
+    digest = given.password and _hash(given.password)
+    with change(db, actor) as write:
+        session = write.session
+        read_link(session, secret)  # again under the write lock, which is what makes it work once
+        users.update_user(session, actor, actor.id, UserUpdate(name=given.name, email=given.email))
+        links = update(Credential).where(Credential.user_id == actor.id, Credential.kind.in_(_LINKS))
+        session.execute(links.values(kind="used link"))
+        if digest:
+            _set_password(session, actor.id, digest)
+            _forgive(session, email or "")
+        return _start_session(session, actor.id)
+
+
+def sign_in(db: Database, email: str, password: str, client: str) -> str:
+    """Returns a session's secret. An unknown address takes the same work and gets the same answer."""
+    try:
+        email = normal_email(email[:400])
+    except ValueError as error:
+        raise Invalid(f"That is {error}") from None
+    with db.read() as session:
+        user_id = session.scalar(select(User.id).where(User.email == email)) or 0
+    wrong = "The e-mail address or the password is wrong."
+    if not (digest := _verify(db, user_id, email, password, client)):
+        raise Unauthenticated(wrong)
+    with db.write() as session:
+        if _password_of(session, user_id) != digest:  # it was reset while this one was being checked
+            raise Unauthenticated(wrong)
+        return _start_session(session, actor_for(session, user_id, "console").id)
+
+
+def change_password(db: Database, actor: Actor, data: PasswordChange, client: str) -> str:
+    """Ends every session of theirs, and returns the secret of a new one."""
+    with db.read() as session:
+        email, had_one = users.user_row(session, actor.id).email, has_password(session, actor.id)
+    if email is None:
+        raise Invalid("Save an e-mail address first: it is what you sign in with.")
+    if had_one and not _verify(db, actor.id, email, data.current, client):
+        raise Invalid("Your current password is wrong.")
+    digest = _hash(data.password)
+    with db.write() as session:
+        _set_password(session, actor.id, digest)
+        return _start_session(session, actor.id)
+
+
+def session_actor(session: Session, secret: str) -> Actor:
+    found = credentials.lookup(session, secret)
+    if found is None or found.kind != "session":
+        raise Unauthenticated("You are signed out. Sign in again.")
+    return actor_for(session, found.user_id, "console")
+
+
+def sign_out(session: Session, secret: str) -> None:
+    if (found := credentials.lookup(session, secret)) and found.kind == "session":
+        session.delete(found)
+
+
+def has_password(session: Session, user_id: int) -> bool:
+    return _password_of(session, user_id) is not None
+
+
+def has_signed_in(session: Session, user_id: int) -> bool:
+    """Everyone's first sign-in is by a link, whose row is kept."""
+    return exists(session, Credential, Credential.user_id == user_id, Credential.kind == "used link")
+
+
+def _path(secret: str) -> str:
+    return f"/admin/link/{secret}"
+
+
+def _still_vouched_for(session: Session, link: Credential) -> bool:
+    """An admin who is removed must not get back in through an invitation that they kept."""
+    if link.kind != "invitation":
+        return True
+    inviter = session.get(User, int(link.label))
+    return inviter is not None and not inviter.suspended and inviter.role in ("admin", "owner")
+
+
+def _start_session(session: Session, user_id: int) -> str:
+    expired = Credential.kind == "session", Credential.expires_at < clock.now()
+    session.execute(delete(Credential).where(Credential.user_id == user_id, *expired))
+    return credentials.issue(session, user_id, "session", life=SESSION_LIFE)[1]
+
+
+def _revoke(session: Session, user_id: int, *kinds: str) -> None:
+    session.execute(delete(Credential).where(Credential.user_id == user_id, Credential.kind.in_(kinds)))
+
+
+def _password_of(session: Session, user_id: int) -> str | None:
+    return session.scalar(select(Credential.digest).filter_by(user_id=user_id, kind="password"))
+
+
+def _set_password(session: Session, user_id: int, digest: str) -> None:
+    _revoke(session, user_id, "password", "session", *_LINKS)
+    session.add(Credential(user_id=user_id, kind="password", digest=digest))
+
+
+def _hash(password: str) -> str:
+    return _HASHER.hash(_typed(password))
+
+
+def _typed(password: str) -> bytes:
+    """Keyboards differ in how they compose an accented letter."""
+    return unicodedata.normalize("NFKC", password).encode(errors="replace")
+
+
+def _verify(db: Database, user_id: int, email: str, password: str, client: str) -> str | None:
+    """The stored hash, if the password is right."""
+    with db.write("sign in") as session:
+        _count_attempt(session, email, client)  # first, so that attempts made at once all count
+        digest = _password_of(session, user_id)
+    if digest is None:
+        _hash(password)
+        return None
+    with suppress(VerifyMismatchError):
+        _HASHER.verify(digest, _typed(password))
+        with db.write("sign in") as session:
+            _forgive(session, email)
+        return digest
+    return None
+
+
+def _count_attempt(session: Session, email: str, client: str) -> None:
+    now = clock.now()
+    session.execute(delete(SignInAttempt).where(SignInAttempt.at <= now - ATTEMPT_WINDOW))
+    for same, most in (
+        (SignInAttempt.account == _key(email), ATTEMPTS_PER_ACCOUNT),
+        (SignInAttempt.client == _key(client), ATTEMPTS_PER_CLIENT),
+    ):
+        latest = select(SignInAttempt.at).where(same).order_by(SignInAttempt.at.desc())
+        if oldest := session.scalar(latest.offset(most - 1).limit(1)):
+            wait = math.ceil((oldest + ATTEMPT_WINDOW - now).total_seconds())
+            minutes = counted(math.ceil(wait / 60), "minute")
+            raise RateLimited(f"Too many attempts. Try again in {minutes}, or use a one-time link.", wait)
+    session.add(SignInAttempt(account=_key(email), client=_key(client), at=now))
+
+
+def _forgive(session: Session, email: str) -> None:
+    session.execute(delete(SignInAttempt).where(SignInAttempt.account == _key(email)))
+
+
+def _key(text: str) -> str:
+    return sha256(text.encode()).hexdigest()
