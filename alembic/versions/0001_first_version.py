@@ -30,6 +30,7 @@ def upgrade() -> None:
         sa.Column("decided_at", sa.DateTime(), nullable=True),
         sa.Column("submitted", sa.Boolean(), nullable=False),
         sa.Column("posts_only", sa.Boolean(), nullable=False),
+        sa.Column("private", sa.Boolean(), nullable=False),
         sa.Column("final", sa.Boolean(), nullable=False),
         sa.Column("note", sa.Text(), nullable=False),
         sa.Column("undoes", sa.JSON(none_as_null=True), nullable=False),
@@ -52,6 +53,7 @@ def upgrade() -> None:
         sa.Column("label", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("expires_at", sa.DateTime(), nullable=True),
+        sa.Column("exposed_at", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_credentials")),
         sa.UniqueConstraint("digest", name=op.f("uq_credentials_digest")),
         sqlite_autoincrement=True,
@@ -110,6 +112,27 @@ def upgrade() -> None:
         "messages",
         ["user_id", "conversation", "id"],
         unique=False,
+    )
+    op.create_table(
+        "notes",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("version", INTEGER, nullable=False),
+        sa.Column("user_id", INTEGER, nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_notes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_notes_user_id"), "notes", ["user_id"], unique=False)
+    op.create_table(
+        "research_plans",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("version", INTEGER, nullable=False),
+        sa.Column("user_id", INTEGER, nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("queries", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("draft", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_research_plans")),
+        sqlite_autoincrement=True,
     )
     op.create_table(
         "sign_in_attempts",

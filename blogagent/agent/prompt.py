@@ -3,6 +3,7 @@
 from sqlalchemy.orm import Session
 
 from blogagent import clock
+from blogagent.services import notes
 from blogagent.services.access import Actor
 from blogagent.services.site import zone
 from blogagent.services.times import show_time
@@ -26,4 +27,5 @@ first, and never say that a waiting or failed change is done.
 
 def system_prompt(session: Session, actor: Actor) -> str:
     now = show_time(clock.now(), zone(session))
-    return f"{RULES}\n\nThe person is {clip(actor.name)} (user {actor.id}, {actor.role}). It is {now}."
+    person = f"The person is {clip(actor.name)} (user {actor.id}, {actor.role}). It is {now}."
+    return f"{RULES}\n\n{person}{notes.for_prompt(session, actor)}"

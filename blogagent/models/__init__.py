@@ -6,6 +6,7 @@ from blogagent.models.changes import Change, ChangeRow, ChangeStatus, Channel
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.images import Blob, Image
 from blogagent.models.messages import Message, Turn
+from blogagent.models.notes import Note
 from blogagent.models.posts import (
     STATUSES,
     Coauthor,
@@ -18,6 +19,7 @@ from blogagent.models.posts import (
     is_public,
     shown_status,
 )
+from blogagent.models.research import ResearchPlan
 from blogagent.models.site import Site
 from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
 
@@ -38,9 +40,11 @@ __all__ = [
     "Image",
     "Kind",
     "Message",
+    "Note",
     "Post",
     "PostTag",
     "Redirect",
+    "ResearchPlan",
     "Role",
     "SignInAttempt",
     "Site",

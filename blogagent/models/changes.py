@@ -31,6 +31,7 @@ class Change(Base):
     decided_at: Mapped[datetime | None]
     submitted: Mapped[bool] = mapped_column(default=False)  # a contributor's request to publish
     posts_only: Mapped[bool]  # it says nothing of people or settings, so editors may read it
+    private: Mapped[bool] = mapped_column(default=False)  # a personal note, which not even an admin reads
     final: Mapped[bool] = mapped_column(default=False)  # cannot be undone, as when its rows were erased
     note: Mapped[str] = mapped_column(default="")
     undoes: Mapped[list[Any]] = mapped_column(default=list)

@@ -40,3 +40,4 @@ class Credential(Base):
     label: Mapped[str] = mapped_column(default="")
     created_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
     expires_at: Mapped[datetime | None]
+    exposed_at: Mapped[datetime | None]  # when its MCP client last read text that someone else wrote

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, NotFound
-from blogagent.models import Change, ChangeRow, Finding, Message, Post, User
+from blogagent.models import Change, ChangeRow, Finding, Message, Note, Post, ResearchPlan, User
 from blogagent.schemas.changes import ChangeOut
 from blogagent.services import search
 from blogagent.services.access import Actor, current
@@ -49,6 +49,7 @@ def erase_user(db: Database, actor: Actor, user_id: int) -> ChangeOut:
         texts = {state[field] for state in states for field in ("name", "email", "bio") if state.get(field)}
         _forget(session, "users", [user_id])
         session.execute(delete(Message).where(Message.user_id == user_id))
+        _erase_notes_and_plans(session, user_id)
         for text in texts | set(map(plain, texts)):
             _redact(session, text)
         return _record(session, actor, f"Erase user {user_id}")
@@ -81,6 +82,17 @@ def _forget(session: Session, table: str, ids: Sequence[int]) -> None:
         if record.status == "pending":
             record.status = "stale"
     session.execute(delete(ChangeRow).where(rows))
+
+
+def _erase_notes_and_plans(session: Session, user_id: int) -> None:
+    Recorder(session, keep_bodies=False)
+    for model in (Note, ResearchPlan):
+        for row in session.scalars(select(model).filter_by(user_id=user_id)).all():
+            session.delete(row)
+        # From the log, which also holds those that were forgotten or never approved.
+        logged = select(ChangeRow.row_id).filter_by(table_name=model.__tablename__)
+        ids = session.scalars(logged.where(ChangeRow.after["user_id"].as_integer() == user_id)).all()
+        _forget(session, model.__tablename__, ids)
 
 
 def _redact(session: Session, text: str) -> None:

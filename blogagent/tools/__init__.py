@@ -1,6 +1,6 @@
 """The one registry of tools, which chat and MCP both serve."""
 
-from blogagent.tools import bulk, changes, counts, mock, posts, site, users
+from blogagent.tools import arithmetic, bulk, changes, counts, mock, notes, posts, research, site, users
 from blogagent.tools.base import Result, Tool
 
 __all__ = ["TOOLS", "Result", "Tool"]
@@ -13,5 +13,8 @@ _MODULES = (
     mock,
     changes,
     site,
+    notes,
+    arithmetic,
+    research,
 )
 TOOLS: dict[str, Tool] = {tool.name: tool for module in _MODULES for tool in module.TOOLS}

@@ -59,6 +59,7 @@ class Tool:
     function: Callable[[Call, Any], Result]
     writes: bool = False
     destructive: bool = False
+    chat_only: bool = False  # it needs a conversation to answer in, so MCP does not serve it
 
     @property
     def name(self) -> str:

@@ -14,6 +14,7 @@ _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+\\s?|\\s+|.", re.DOTALL)
 _CONTEXT = 60  # characters kept on each side of an edit
 _MOST_WORK = 2_000_000_000  # token pairs; beyond it the changed stretch is shown as replaced
 _HIDDEN = ("guid", "source_key", "extra", "mock", "created_at", "trashed_from", "key")
+_TOLD_IN_FULL = ("notes", "research_plans")  # by the summary
 _PROSE = ("title", "content", "excerpt", "bio", "description", "text")
 
 
@@ -46,7 +47,7 @@ def _common(a: list[str], b: list[str]) -> int:
 
 def row_diff(delta: Delta, namer: Namer, *, hide: tuple[str, ...] = ()) -> RowDiff:
     fields = []
-    for name in delta.fields:
+    for name in () if delta.table in _TOLD_IN_FULL else delta.fields:
         old, new = _shown(name, delta.was(name), namer), _shown(name, delta.now(name), namer)
         if old != new and name not in _HIDDEN + hide:
             whole = [Span(kind="removed", text=old), Span(kind="added", text=new)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, and_, case, func, or_, select, true
+from sqlalchemy import ColumnElement, and_, case, func, or_, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -40,7 +40,7 @@ def _status() -> ColumnElement[str]:
 def visible(actor: Actor) -> ColumnElement[bool]:
     own = Change.actor_id == actor.id
     if actor.is_at_least("admin"):
-        return true()
+        return or_(own, ~Change.private)
     if actor.is_at_least("editor"):
         return or_(own, Change.posts_only)
     posts = select(1).where(ChangeRow.change_id == Change.id, ChangeRow.table_name == "posts")

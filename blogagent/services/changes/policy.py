@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
+from blogagent import clock
 from blogagent.models import Change, ChangeRow, Post, PostTag
 from blogagent.services.access import Actor, has_byline
 from blogagent.services.changes.delta import Delta
@@ -15,6 +17,7 @@ from blogagent.services.rows import exists
 from blogagent.text import CJK
 
 MOST_ROWS_UNASKED = 10
+MCP_TURN_MINUTES = 10  # the server cannot see a client's turns, so this stretch of time stands for one
 EXPOSED = "the model has read text that someone else wrote"
 _PUBLIC = "readers would see it"
 _WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
@@ -34,7 +37,8 @@ def reasons_to_wait(
         # Undo has checked that nobody worked on the rows that it removes.
         deltas = [delta for delta in deltas if delta.action != "delete"]
     elif len(_existing_rows_in_turn(session, actor, deltas)) > MOST_ROWS_UNASKED:
-        reasons.append(f"it touches more than {MOST_ROWS_UNASKED} posts or people in one turn")
+        span = f"within {MCP_TURN_MINUTES} minutes" if actor.channel == "mcp" else "in one turn"
+        reasons.append(f"it touches more than {MOST_ROWS_UNASKED} posts or people {span}")
     for delta in deltas:
         if delta.table == "posts":
             reasons += _post(actor, delta)
@@ -46,6 +50,8 @@ def reasons_to_wait(
             reasons += _tag(session, actor, delta)
         elif delta.table == "site":
             reasons.append(_PUBLIC)
+        elif delta.table == "research_plans":
+            reasons.append("the question and the searches would leave this machine")
     return list(dict.fromkeys(reasons))
 
 
@@ -94,9 +100,16 @@ def _replaces_body(post: Delta) -> bool:
 def _existing_rows_in_turn(session: Session, actor: Actor, deltas: Sequence[Delta]) -> set[tuple[str, int]]:
     tables = ("posts", "users")
     rows = {(delta.table, delta.id) for delta in deltas if delta.table in tables and delta.before}
-    if rows and actor.turn_id:
+    if rows and (actor.turn_id or actor.channel == "mcp"):
         earlier = select(ChangeRow.table_name, ChangeRow.row_id).join(Change)
-        earlier = earlier.where(Change.turn_id == actor.turn_id, Change.status == "applied")
+        earlier = earlier.where(_same_turn(actor), Change.status == "applied")
         earlier = earlier.where(ChangeRow.table_name.in_(tables), ChangeRow.before.is_not(None))
         rows.update((table, row_id) for table, row_id in session.execute(earlier))
     return rows
+
+
+def _same_turn(actor: Actor) -> ColumnElement[bool]:
+    if actor.channel != "mcp":
+        return Change.turn_id == actor.turn_id
+    recent = Change.created_at > clock.now() - timedelta(minutes=MCP_TURN_MINUTES)
+    return and_(Change.actor_id == actor.id, Change.channel == "mcp", Change.decided_by.is_(None), recent)

@@ -129,6 +129,8 @@ def clauses_for(session: Session, deltas: Sequence[Delta], undoes: Sequence[int]
 def store(session: Session, record: Change, deltas: Sequence[Delta]) -> None:
     record.row_count = len(deltas)
     record.posts_only = all(delta.table in _ABOUT_POSTS for delta in deltas)
+    record.private = any(delta.table == "notes" and delta.last("user_id") for delta in deltas)
+    record.final = record.final or any(d.table == "research_plans" for d in deltas)  # nothing can be unsent
     if record.id:
         session.execute(delete(ChangeRow).where(ChangeRow.change_id == record.id))
     session.add(record)

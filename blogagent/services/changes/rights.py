@@ -66,10 +66,19 @@ def _image(actor: Actor, image: Delta) -> None:
         actor.require("editor", "remove or restore someone else's image")
 
 
+def _personal(actor: Actor, row: Delta) -> None:
+    if row.last("user_id") is None:
+        actor.require("editor", "keep or forget a note for everyone")
+    elif row.last("user_id") != actor.id:
+        raise Forbidden("That is someone else's, and only they can change it.")
+
+
 _RULES: dict[str, Callable[[Actor, Delta], None]] = {
     "posts": _post,
     "users": _user,
     "tags": _tag,
     "site": _site,
+    "notes": _personal,
+    "research_plans": _personal,
     "images": _image,
 }

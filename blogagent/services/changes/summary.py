@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy.orm import Session
 
-from blogagent import clock
+from blogagent import clock, limits
 from blogagent.models import Tracked
 from blogagent.services.changes.delta import Delta, model_of
 from blogagent.services.site import zone
@@ -47,8 +47,11 @@ def label(delta: Delta, row: Tracked | None = None) -> str:
     """Such as: post 3 “Hello”."""
     if delta.table == "site":
         return "the blog"
+    if delta.table == "notes":
+        return f"note {delta.id} {quoted(_value(delta, row, 'text'), limits.NOTE_CHARACTERS)}"
     kind, name = (_value(delta, row, "kind"), _value(delta, row, "title") or _value(delta, row, "name"))
-    return f"{kind or delta.table.removesuffix('s')} {delta.id} {quoted(name) if name else ''}".rstrip()
+    kind = kind or delta.table.removesuffix("s").replace("_", " ")
+    return f"{kind} {delta.id} {quoted(name) if name else ''}".rstrip()
 
 
 def _value(delta: Delta, row: Tracked | None, name: str) -> Any:
@@ -90,6 +93,8 @@ def describe(session: Session, deltas: Sequence[Delta]) -> list[str]:
 
 
 def _clause(form: str, noun: str, rows: list[Delta], namer: Namer) -> str:
+    if rows[0].table == "research_plans":
+        return _plan(rows[0])
     if len(rows) == 1 and rows[0].action != "create":
         return form.replace(_ROWS, label(rows[0]))
     names = [label(row) for row in rows[:5]]
@@ -99,7 +104,18 @@ def _clause(form: str, noun: str, rows: list[Delta], namer: Namer) -> str:
     return f"{form.replace(_ROWS, counted(len(rows), noun))}: {listed(names, len(rows))}"
 
 
+def _plan(plan: Delta) -> str:
+    """Nothing is clipped, since this is what the person lets out."""
+    question, *queries = (
+        quoted(text, limits.RESEARCH_CHARACTERS) for text in (plan.last("question"), *plan.last("queries"))
+    )
+    draft = " for a draft" if plan.last("draft") else ""
+    return f"Allow web research{draft} on {question}, searching for {listed(queries)}"
+
+
 def _noun(delta: Delta) -> str:
+    if delta.table == "notes":
+        return "personal note" if delta.last("user_id") else "blog-wide note"
     noun: str = delta.last("kind") or delta.table.removesuffix("s")
     if delta.action == "create" and delta.table == "posts":
         noun = f"{'scheduled' if _is_scheduled(delta) else delta.now('status')} {noun}"
