@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from blogagent.cli import chat, data, login, serve
+from blogagent.cli import chat, data, login, serve, transfer
 from blogagent.errors import BlogError
 
 
@@ -21,6 +21,9 @@ def main() -> None:
         data.token,
         login.login,
         data.seed,
+        transfer.import_,
+        transfer.export,
+        transfer.reconcile,
     ):
         app.command(command.__name__.rstrip("_"))(command)
     try:

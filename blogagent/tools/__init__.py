@@ -1,6 +1,6 @@
 """The one registry of tools, which chat and MCP both serve."""
 
-from blogagent.tools import arithmetic, bulk, changes, counts, mock, notes, posts, research, site, users
+from blogagent.tools import arithmetic, bulk, changes, checkup, counts, mock, notes, posts, research, site, users
 from blogagent.tools.base import Result, Tool
 
 __all__ = ["TOOLS", "Result", "Tool"]
@@ -13,6 +13,7 @@ _MODULES = (
     mock,
     changes,
     site,
+    checkup,
     notes,
     arithmetic,
     research,

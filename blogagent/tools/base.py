@@ -44,6 +44,7 @@ class Result:
 class Call:
     """What a tool works with. The actor comes from the credential, never from an argument."""
 
+    db: Database
     session: Session
     actor: Actor
     write: changes.Write | None = None
@@ -89,7 +90,7 @@ class Tool:
                 result = self._write(db, actor, arguments)
             else:
                 with db.read() as session:
-                    result = self.function(Call(session, current(session, actor)), arguments)
+                    result = self.function(Call(db, session, current(session, actor)), arguments)
         except ValidationError as error:
             return Result(f"{problems(error)}.", ok=False)
         except BlogError as error:
@@ -100,7 +101,7 @@ class Tool:
     def _write(self, db: Database, actor: Actor, arguments: Arguments, extends: int | None = None) -> Result:
         try:
             with changes.change(db, actor, extends=extends) as write:
-                result = self.function(Call(write.session, write.actor, write), arguments)
+                result = self.function(Call(db, write.session, write.actor, write), arguments)
         except changes.Overlap as overlap:
             return self._write(db, actor, arguments, overlap.change_id)
         remark = result.text

@@ -16,10 +16,11 @@ from blogagent.models import Post, Tag, User
 from blogagent.services.access import Actor, current
 from blogagent.services.rows import load
 from blogagent.services.site import get_site
-from blogagent.text import slugify
+from blogagent.text import listed, slugify
 from blogagent.transfer.addresses import Slugs
 from blogagent.transfer.front_matter import dump_fields
 from blogagent.transfer.native import MANIFEST, Bookkeeping, FrontMatter, Manifest, Member, Topic
+from blogagent.transfer.report import counts
 
 
 class Exported(BaseModel):
@@ -28,6 +29,17 @@ class Exported(BaseModel):
     people: int = 0
     images: int = 0
     redirects: int = 0
+
+    def __str__(self) -> str:
+        return listed(
+            counts(
+                post=self.posts,
+                page=self.pages,
+                person=self.people,
+                image=self.images,
+                redirect=self.redirects,
+            )
+        )
 
 
 def export_blog(db: Database, actor: Actor, folder: Path) -> Exported:

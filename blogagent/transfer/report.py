@@ -50,12 +50,12 @@ class Report(BaseModel):
         """Plain text, with at most `most` items of each topic."""
         statuses = ", ".join(f"{count:,} {status}" for status, count in self.posts_by_status.items())
         added = [f"{counted(self.posts, 'post')} ({statuses})"] * bool(self.posts)
-        added += _counts(
+        added += counts(
             page=self.pages, person=self.people, tag=self.tags, image=self.images, redirect=self.redirects
         )
         verb = "Would import" if self.dry_run else "Imported"
         lines = [f"{verb} {listed(added, most=6) or 'nothing new'} from {clip(self.name)} ({self.format})."]
-        if known := _counts(post=self.posts_already_here, person=self.people_already_here):
+        if known := counts(post=self.posts_already_here, person=self.people_already_here):
             lines.append(f"Already here, and left as they are: {listed(known)}.")
         if self.dry_run:
             lines.append("This was a dry run: nothing has changed.")
@@ -66,5 +66,5 @@ class Report(BaseModel):
         return lines
 
 
-def _counts(**numbers: int) -> list[str]:
+def counts(**numbers: int) -> list[str]:
     return [counted(number, noun).replace("persons", "people") for noun, number in numbers.items() if number]

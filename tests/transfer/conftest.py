@@ -3,25 +3,19 @@ from itertools import count
 import pytest
 from sqlalchemy import select
 
-from blogagent.models import OWNER_ID, Post, Tag, User
-from blogagent.services.access import actor_for
+from blogagent.models import Post, Tag, User
 from blogagent.services.changes import change, undo
-from blogagent.services.startup import open_blog
-from blogagent.settings import Settings
 from blogagent.transfer.importer import import_path
+from tests.support.blog import Blog
 from tests.transfer.exports import save
 
 
-class Blog:
-    """A blog as its owner, who imports things into it."""
+class Importing(Blog):
+    """A blog whose owner imports things into it."""
 
     def __init__(self, db, folder):
-        self.db, self.folder, self._numbers = db, folder, count()
-        self.owner = self.actor(OWNER_ID)
-
-    def actor(self, user_id):
-        with self.db.read() as session:
-            return actor_for(session, user_id, "command")
+        super().__init__(db)
+        self.folder, self._numbers = folder, count()
 
     def file(self, content):
         return save(self.folder / f"given-{next(self._numbers)}" / "export", content)
@@ -29,13 +23,12 @@ class Blog:
     def take(self, content, **options):
         return import_path(self.db, self.owner, self.file(content), **options)
 
-    def do(self, service, *arguments, **options):
-        with change(self.db, self.owner) as write:
-            return service(write.session, self.owner, *arguments, **options)
+    def do(self, service, *arguments):
+        return self.write(service, self.owner, *arguments)
 
     def undo(self, change_id):
         with change(self.db, self.owner) as write:
-            undo(write, self.owner, [change_id])
+            undo(write, [change_id])
 
     def rows(self, model):
         with self.db.read() as session:
@@ -51,7 +44,5 @@ class Blog:
 
 
 @pytest.fixture
-def site(tmp_path):
-    db = open_blog(Settings(database_url=f"sqlite:///{tmp_path}/blog.db", timezone="UTC"))
-    yield Blog(db, tmp_path)
-    db.close()
+def site(db, tmp_path):
+    return Importing(db, tmp_path)

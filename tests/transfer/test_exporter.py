@@ -1,4 +1,5 @@
-from contextlib import contextmanager
+import shutil
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blogagent.errors import Conflict
-from blogagent.models import Post, Site
+from blogagent.models import Post, Site, User
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
@@ -16,12 +17,12 @@ from blogagent.services import posts, users
 from blogagent.services.changes.delta import snapshot
 from blogagent.services.site import update_site
 from blogagent.services.startup import open_blog
-from blogagent.settings import Settings
 from blogagent.transfer.exporter import export_blog
 from blogagent.transfer.front_matter import split_front_matter
 from blogagent.transfer.importer import import_path
-from tests.transfer.conftest import Blog
-from tests.transfer.exports import ghost, page
+from tests.conftest import settings_for
+from tests.transfer.conftest import Importing
+from tests.transfer.exports import ghost, item, page, wxr
 
 AWKWARD = [
     "---",
@@ -71,14 +72,16 @@ LATER = st.tuples(
 )
 
 
-@contextmanager
-def empty_blog():
-    with TemporaryDirectory() as folder:
-        db = open_blog(Settings(database_url=f"sqlite:///{folder}/blog.db", timezone="UTC"))
-        try:
-            yield Blog(db, Path(folder))
-        finally:
-            db.close()
+@pytest.fixture(scope="module")
+def empty_blog(founded_sqlite):
+    @contextmanager
+    def make():
+        with TemporaryDirectory() as folder:
+            url = f"sqlite:///{shutil.copy(founded_sqlite, folder)}"
+            with closing(open_blog(settings_for(url))) as db:
+                yield Importing(db, Path(folder))
+
+    return make
 
 
 def everything(blog):
@@ -95,29 +98,28 @@ def everything(blog):
     return rows
 
 
-def moved(blog):
+def moved(blog, other):
     export_blog(blog.db, blog.owner, blog.folder / "out")
-    with empty_blog() as other:
-        import_path(other.db, other.owner, blog.folder / "out")
-        return everything(other)
+    import_path(other.db, other.owner, blog.folder / "out")
+    return everything(other)
 
 
 @settings(max_examples=25, deadline=None)
 @given(NAME, st.lists(PEOPLE, min_size=3, max_size=3), st.lists(st.tuples(POSTS, LATER), max_size=4))
-def test_importing_an_export_into_an_empty_blog_gives_the_same_blog(title, people, written):
-    with empty_blog() as blog:
+def test_importing_an_export_into_an_empty_blog_gives_the_same_blog(empty_blog, title, people, written):
+    with empty_blog() as blog, empty_blog() as other:
         blog.do(update_site, SiteUpdate(title=title, timezone="Asia/Tokyo"))
         blog.do(users.update_user, 1, UserUpdate(name=people[0]["name"], bio=people[0]["bio"]))
         for number, person in enumerate(people[1:]):
             blog.do(users.create_user, UserCreate(email=f"p{number}@example.com", **person))
         for fields, (status, slug, extra) in written:
             post = blog.do(posts.create_post, PostCreate(**fields))
-            is_free = slug not in {other.slug for other in blog.posts}
+            is_free = slug not in {taken.slug for taken in blog.posts}
             blog.do(posts.update_post, post.id, PostUpdate(status=status, slug=slug if is_free else None))
             blog.do(
                 lambda session, _, key, value: setattr(session.get(Post, key), "extra", value), post.id, extra
             )
-        assert moved(blog) == everything(blog)
+        assert moved(blog, other) == everything(blog)
 
 
 def test_unknown_fields_come_out_again_and_drafts_are_marked_for_other_generators(site):
@@ -134,10 +136,11 @@ def test_a_blog_that_takes_its_own_export_is_unchanged(site):
     assert import_path(site.db, site.owner, site.folder / "out").change_id is None
 
 
-def test_an_export_does_not_take_over_a_blog_that_is_in_use(site):
+def test_an_export_does_not_take_over_a_blog_that_is_in_use(site, empty_blog):
     with empty_blog() as other:
         other.do(update_site, SiteUpdate(title="Theirs"))
         other.do(users.update_user, 1, UserUpdate(name="Ada", email="ada@example.com"))
+        other.do(lambda session, _: setattr(session.get(User, 1), "slug", "ada"))
         export_blog(other.db, other.owner, site.folder / "out")
     site.do(posts.create_post, PostCreate(title="Written here"))
     import_path(site.db, site.owner, site.folder / "out")
@@ -147,4 +150,10 @@ def test_an_export_does_not_take_over_a_blog_that_is_in_use(site):
 
 def test_an_export_overwrites_nothing(site):
     with pytest.raises(Conflict, match="not an empty folder"):
-        export_blog(site.db, site.owner, site.folder)
+        export_blog(site.db, site.owner, site.file({"notes.txt": "Mine"}))
+
+
+def test_a_blog_moves_from_sqlite_to_any_database(site, empty_blog):
+    with empty_blog() as old:
+        old.take(wxr(item(1, more="<category>Sea</category>"), item(2, status="trash", creator="bo")))
+        assert moved(old, site) == everything(old)

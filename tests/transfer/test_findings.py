@@ -89,12 +89,7 @@ def test_a_second_check_repeats_nothing_and_respects_a_dismissal(site):
 
 
 def test_findings_on_people_are_for_admins_and_none_for_authors(site):
-    editor, author = (
-        site.actor(
-            site.do(users.create_user, UserCreate(name="Ed", email=f"{role}@example.com", role=role)).id
-        )
-        for role in ("editor", "author")
-    )
+    editor, author = (site.person("Ed", role, email=f"{role}@example.com") for role in ("editor", "author"))
     write(site, "Links", "[a](/a)")
     link, person = checked(site)
     assert (person.proposal, queue(site, editor), queue(site, author)) == (None, [link], [])
@@ -145,3 +140,12 @@ def test_reconciling_with_a_staff_list_proposes_what_would_make_them_agree(site)
         .lines()[0]
         .endswith("3 the same, 0 missing, 0 extra, 0 different.")
     )
+
+
+def test_the_tool_reports_and_flags_but_changes_nothing(site):
+    assert site.tool("check_blog").text.startswith("The check found no ")
+    write(site, "*Links*", "[a](/a)")
+    before, result = site.data(), site.tool("check_blog")
+    assert result.receipt.startswith("The check found 1 broken link. Nothing was changed.")
+    assert "\\*Links\\*" in result.receipt
+    assert (len(queue(site)), site.data(), result.exposes) == (1, before, True)

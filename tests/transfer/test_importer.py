@@ -197,9 +197,9 @@ def test_a_list_of_people_gets_safe_roles(site):
 
 
 def test_only_an_admin_imports(site):
-    editor = site.do(users.create_user, UserCreate(name="Ed", email="ed@example.com", role="editor"))
+    editor = site.person("Ed", "editor")
     with pytest.raises(Forbidden):
-        import_path(site.db, site.actor(editor.id), site.file(wxr(item())))
+        import_path(site.db, editor, site.file(wxr(item())))
 
 
 def test_an_import_is_one_change_that_can_be_undone_and_made_again(site):

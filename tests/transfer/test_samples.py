@@ -16,6 +16,11 @@ if not SAMPLES.is_dir():
     pytest.skip("no samples beside the checkout", allow_module_level=True)
 
 
+@pytest.fixture
+def backend():
+    return "sqlite"
+
+
 @pytest.mark.parametrize(("name", "expected"), json.loads((SAMPLES / "expected.json").read_text()).items())
 def test_a_real_export_gives_its_known_answers(site, name, expected):
     report = import_path(site.db, site.owner, SAMPLES / name)
