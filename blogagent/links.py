@@ -1,5 +1,6 @@
 """The addresses in a Markdown body: finding them, and changing them without touching anything else."""
 
+import posixpath
 import re
 from collections.abc import Callable
 from html import escape, unescape
@@ -87,3 +88,10 @@ def old_path(url: str) -> str:
     """An address in the form that redirects are stored in."""
     _, path, query, _ = split_url(url)
     return f"/{path.strip('/')}{unquote(query).rstrip('?')}".replace("\x00", "")
+
+
+def resolved_path(page: str, url: str) -> str:
+    """The path that `url` means on a page of another site, which ends in .html or else is a folder."""
+    base, (host, path, _, _) = split_url(page)[1], split_url(url)
+    folder = "/" if host else posixpath.dirname(base) if base.endswith(".html") else base
+    return posixpath.normpath(posixpath.join("/", folder, path))

@@ -18,6 +18,7 @@ from blogagent.models import Post, PostTag, Redirect, Tag, User, is_public
 from blogagent.schemas.findings import Fix, Flag
 from blogagent.services.access import Actor, current
 from blogagent.services.findings import flag
+from blogagent.services.images import all_images
 from blogagent.services.site import get_site
 from blogagent.text import clip, fold
 
@@ -59,7 +60,7 @@ def _links(session: Session) -> Iterator[Flag]:
         leads_to[path].add(post_id)
     others = {f"/tags/{slug}" for slug in session.scalars(select(Tag.slug).where(~Tag.internal))}
     others |= {f"/authors/{slug}" for slug in session.scalars(select(User.slug))}
-    others |= image_paths(session)
+    others |= {image.url for image in all_images(session)}
 
     for post in _live_posts(session, Post.cover):
         for url, is_image in dict.fromkeys([*links_in(post.content), (post.cover, True)]):
@@ -180,7 +181,3 @@ class _Seen(NamedTuple):
 def _merge(action: Any, copy: User | Tag | _Seen, kept: User | Tag | _Seen) -> Fix:
     versions = {copy.id: copy.version, kept.id: kept.version}
     return Fix(action=action, target=copy.id, values={"into": kept.id}, versions=versions)
-
-
-def image_paths(session: Session) -> set[str]:
-    return set()

@@ -14,6 +14,7 @@ from blogagent.db import Database
 from blogagent.errors import Conflict, Invalid
 from blogagent.models import Post, Tag, User
 from blogagent.services.access import Actor, current
+from blogagent.services.images import all_images, image_bytes
 from blogagent.services.rows import load
 from blogagent.services.site import get_site
 from blogagent.text import listed, slugify
@@ -68,14 +69,18 @@ def export_blog(db: Database, actor: Actor, folder: Path) -> Exported:
 def _write(session: Session, folder: Path) -> Exported:
     users = {user.id: user for user in session.scalars(select(User).order_by(User.id))}
     tags = {tag.id: tag for tag in session.scalars(select(Tag).order_by(Tag.id))}
+    images = {image.url.rpartition("/")[2]: image for image in all_images(session)}
+    for file, image in images.items():
+        _save(folder / "images" / file, image_bytes(session, image.url))
     manifest = Manifest(
+        images={file: image.name for file, image in images.items()},
         format=1,
         site=get_site(session).model_dump(),
         people=[Member.model_validate(user, from_attributes=True) for user in users.values()],
         tags=[Topic.model_validate(tag, from_attributes=True) for tag in tags.values()],
     )
     _save(folder / MANIFEST, dump_fields(manifest.model_dump(mode="json", exclude_defaults=True)).encode())
-    exported, redirects = Exported(people=len(users)), []
+    exported, redirects = Exported(people=len(users), images=len(images)), []
     names = Slugs([])  # slugs that differ only in case are one file name on some systems
     for post in load(session, Post, session.scalars(select(Post.id).order_by(Post.id)).all()):
         text = f"---\n{dump_fields(_fields(post, users, tags))}---\n\n{post.content}"

@@ -11,11 +11,12 @@ from markdownify import MarkdownConverter, chomp  # type: ignore[attr-defined]
 from blogagent.transfer.records import Note
 
 EMBEDS = "Embedded players and frames become links"
+MEDIA = "Audio and video files are not imported, and play only while their address works"
 SCRIPTS = "Scripts, styles and forms are left out"
 
 _ACTIVE = ["script", "style", "form", "input", "select", "textarea", "svg", "canvas", "template"]
 _GHOST_CONTROLS = {"kg-audio-player", "kg-toggle-card-icon", "kg-video-overlay", "kg-video-player-container"}
-_EMBEDDED = ["iframe", "embed", "object", "video", "audio"]
+_EMBEDDED = ["iframe", "embed", "object"]
 _INLINE_HTML = {"abbr", "cite", "acronym", "ins", "kbd", "mark", "q", "small", "sub", "sup", "u"}
 _BLOCKS = ["p", "div", "ul", "ol", "pre", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"]
 _PLAIN_BLOCKS = {"address", "aside", "center", "footer", "header", "main", "nav"}
@@ -69,6 +70,8 @@ def _tidy(soup: BeautifulSoup, note: Note) -> None:
             tag.decompose()
         elif tag.name in _EMBEDDED:
             _link_to_embed(soup, tag, note)
+        elif tag.name in ("audio", "video"):
+            note(MEDIA, str((tag.find(src=True) or tag).get("src", "")))
         elif tag.name == "img":
             tag["src"] = tag.get("data-src") or tag.get("data-lazy-src") or tag.get("src") or ""
         elif tag.name in _PLAIN_BLOCKS:
@@ -231,4 +234,4 @@ class _Converter(MarkdownConverter):
     def convert_dl(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         return _kept(el)
 
-    convert_details = convert_dl
+    convert_details = convert_audio = convert_video = convert_dl

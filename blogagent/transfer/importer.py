@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from datetime import UTC
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic import ValidationError
@@ -13,19 +14,21 @@ from sqlalchemy.orm import Session
 from blogagent import clock
 from blogagent.db import Database
 from blogagent.errors import Invalid
-from blogagent.models import OWNER_ID, Post, Tag, User
+from blogagent.models import OWNER_ID, Image, Post, Tag, User
 from blogagent.schemas.base import problems
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services import site
 from blogagent.services.access import Actor, current
 from blogagent.services.changes import change
-from blogagent.services.rows import chunks, exists
+from blogagent.services.images import add_image
+from blogagent.services.rows import chunks, exists, total
 from blogagent.services.tags import tag_key
 from blogagent.text import plain, slugify
 from blogagent.transfer.addresses import Place, Slugs, place
 from blogagent.transfer.fitting import fit, fit_slug, storable
 from blogagent.transfer.matching import match_people, match_posts, person_key, source_key
-from blogagent.transfer.records import Entry, Person, Progress, Source
+from blogagent.transfer.pictures import UNUSABLE, Pictures
+from blogagent.transfer.records import Entry, Person, Progress
 from blogagent.transfer.relinking import Relinker
 from blogagent.transfer.report import Report, topics
 from blogagent.transfer.sources import open_source
@@ -43,14 +46,18 @@ def import_path(
     with db.read() as session:
         current(session, actor).require("admin", "import")
         zone = site.zone(session)
-    with open_source(path, zone, progress) as source:
+    with open_source(path, zone, progress) as source, TemporaryDirectory() as scratch:
         fit(source, zone)
         keys = [source_key(entry) for entry in source.entries]
+        with db.read() as session:
+            known = match_posts(session, source.entries, keys)
+        pictures = Pictures(source, Path(scratch))
+        pictures.prepare_for((entry for n, entry in enumerate(source.entries) if n not in known), progress)
         report = Report(name=storable(path.absolute().name), format=source.format, dry_run=dry_run)
         with suppress(_DryRun):
             with change(db, actor) as write:
                 write.headline = f"Import {plain(report.name)}"
-                _Writer(write.session, actor, source, report).write(keys, progress)
+                _Writer(write.session, actor, pictures, report).write(keys, progress)
                 if dry_run:
                     raise _DryRun
             report.change_id = write.change.id if write.change else None
@@ -59,8 +66,9 @@ def import_path(
 
 
 class _Writer:
-    def __init__(self, session: Session, actor: Actor, source: Source, report: Report) -> None:
-        self.session, self.actor, self.source, self.report = session, actor, source, report
+    def __init__(self, session: Session, actor: Actor, pictures: Pictures, report: Report) -> None:
+        self.session, self.actor, self.pictures, self.report = session, actor, pictures, report
+        self.source = pictures.source
         self.users: dict[str, User] = {}
         self.tags = {tag.key: tag for tag in session.scalars(select(Tag))}
         self.archives: dict[str, str] = {}
@@ -68,6 +76,7 @@ class _Writer:
 
     def write(self, keys: list[str], progress: Progress) -> None:
         entries, notes = self.source.entries, self.source.notes
+        images_before = total(self.session, Image)
         matched = match_posts(self.session, entries, keys)
         new = [index for index in range(len(entries)) if index not in matched]
         # Someone who was deleted here since must not come back for posts that are here already.
@@ -77,12 +86,12 @@ class _Writer:
         self._add_tags([entries[index] for index in new])
         self._note_changed(matched, keys)
         places = place(self.session, entries, matched, notes)
-        relinker = Relinker(self.source, places, self.archives, self._store_image)
+        relinker = Relinker(self.pictures, places, self.archives, self._store_image)
         for file in self.source.images:
             try:
                 self._store_image(file)
             except Invalid as error:
-                notes.add("Images that cannot be used are left out", f"{file.name}: {error}")
+                notes.add(UNUSABLE, f"{file.name}: {error}")
         done = 0
         for chunk in chunks(new):
             for index in chunk:
@@ -94,6 +103,7 @@ class _Writer:
         self.report.posts_by_status = dict(statuses.most_common())
         self.report.posts, self.report.pages = statuses.total(), len(new) - statuses.total()
         self.report.redirects = sum(len(places[index].old_paths) for index in new)
+        self.report.images = total(self.session, Image) - images_before
         self.report.posts_already_here = len(matched)
 
     def _note_changed(self, matched: dict[int, int], keys: list[str]) -> None:
@@ -186,7 +196,10 @@ class _Writer:
         return tag_key(f"#{name}" if internal and namesake and not namesake.internal else name)
 
     def _store_image(self, file: Path) -> str:
-        raise Invalid("this blog has nowhere to keep images")
+        if file not in self.stored:
+            name = self.source.images.get(file, file.name)
+            self.stored[file] = add_image(self.session, self.actor, self.pictures.picture(file), name).url
+        return self.stored[file]
 
     def _post(self, entry: Entry, place: Place, key: str) -> Post:
         authors = [self.users[author].id for author in entry.authors]

@@ -7,7 +7,6 @@ from typing import Any, Literal
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from blogagent.errors import Invalid
-from blogagent.links import is_image_file
 from blogagent.schemas.base import problems
 from blogagent.transfer.dates import parse_date
 from blogagent.transfer.files import decode
@@ -77,6 +76,8 @@ class Manifest(_Lenient):
     site: dict[str, str] = {}
     people: list[Member] = []
     tags: list[Topic] = []
+    images: dict[str, str] = {}
+    """What each file was called when it was uploaded."""
 
 
 def read_manifest(path: Path, files: list[Path], source: Source) -> None:
@@ -88,9 +89,10 @@ def read_manifest(path: Path, files: list[Path], source: Source) -> None:
         raise Invalid(f"{MANIFEST} cannot be used: {error}.") from None
     source.format, source.settings = "a blogagent export", manifest.site
     source.tags = [Label(tag.name, tag.slug, tag.internal) for tag in manifest.tags]
-    source.images = [
-        file for file in files if file.parent == path.parent / "images" and is_image_file(file.name)
-    ]
+    present = {file.name: file for file in files if file.parent == path.parent / "images"}
+    source.images = {present[file]: name for file, name in manifest.images.items() if file in present}
+    for file in sorted(manifest.images.keys() - present.keys()):
+        source.notes.add("Images that the export lacks are missing", f"images/{file}")
     for member in manifest.people:
         person = Person(member.name, member.slug, member.email, member.bio, member.role, member.suspended)
         person.verbatim = member.model_dump(include={"mock", "source_key", "created_at"})

@@ -108,8 +108,8 @@ class Source:
     """Where the blog used to live: links to these are links between its posts."""
     folder: Path | None = None
     """Where images may be looked for. Nothing outside it is read."""
-    images: list[Path] = field(default_factory=list)
-    """Images to keep even if no post shows them."""
+    images: dict[Path, str] = field(default_factory=dict)
+    """Images to keep even if no post shows them, with their names."""
     settings: dict[str, Any] = field(default_factory=dict)
     people_only: bool = False
     notes: Notes = field(default_factory=Notes)

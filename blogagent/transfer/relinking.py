@@ -8,22 +8,34 @@ from pathlib import Path
 from urllib.parse import quote
 
 from blogagent.errors import Invalid
-from blogagent.links import is_image_file, is_local, links_in, old_path, rewrite_links, split_url
+from blogagent.links import (
+    is_image_file,
+    is_local,
+    links_in,
+    old_path,
+    resolved_path,
+    rewrite_links,
+    split_url,
+)
 from blogagent.transfer.addresses import Place
-from blogagent.transfer.files import walk
-from blogagent.transfer.records import Entry, Note, Source
+from blogagent.transfer.pictures import UNUSABLE, Pictures
+from blogagent.transfer.records import Entry, Note
 from blogagent.transfer.static_site import MARKDOWN
 
 _ARCHIVE = re.compile(r".*?/(tags?|category|categories|authors?)/(?:[^?]*/)?([^/?]+)")
-_RESIZED = re.compile(r"/size/[wh]\d+\w*(/format/\w+)?(?=/)|-(\d+x\d+|scaled)(?=\.\w+$)")
 
 
 class Relinker:
     def __init__(
-        self, source: Source, places: Sequence[Place], archives: dict[str, str], store: Callable[[Path], str]
+        self,
+        pictures: Pictures,
+        places: Sequence[Place],
+        archives: dict[str, str],
+        store: Callable[[Path], str],
     ) -> None:
         """`archives` maps `tags/OLD` and `authors/OLD` to paths. `store` keeps an image, giving its URL."""
-        self.source, self.archives, self.store = source, archives, store
+        self.source = source = pictures.source
+        self.pictures, self.archives, self.store = pictures, archives, store
         pairs = list(zip(source.entries, places, strict=True))
         self.by_path = {old_path(a): found.path for entry, found in pairs for a in entry.aliases}
         self.by_path |= {
@@ -34,10 +46,6 @@ class Relinker:
         self.by_name: dict[str, list[Path]] = defaultdict(list)
         for file in self.by_file:
             self.by_name[_bare(file).name].append(file)
-        self.images: dict[str, list[Path]] = defaultdict(list)
-        for file in walk(source.folder) if source.folder else ():
-            if is_image_file(quote(file.name)):
-                self.images[file.name].append(file)
         self.hosts = source.hosts or self._likely_hosts()
 
     def _likely_hosts(self) -> set[str]:
@@ -60,30 +68,24 @@ class Relinker:
             entry.cover = self._url(entry, entry.cover, True, note)
             entry.cover = f"https:{entry.cover}" if entry.cover.startswith("//") else entry.cover
             if not re.match(r"https?://|/(?![/\\])", entry.cover):
-                note("Images that cannot be used are left out", entry.cover[:100])
+                note(UNUSABLE, entry.cover[:100])
                 entry.cover = ""
 
     def _url(self, entry: Entry, url: str, image: bool, note: Note) -> str:
         host, path, query, fragment = split_url(url)
+        if file := self.pictures.find(entry, url, image):
+            return self._stored(file, url, note)
         if entry.verbatim:
-            own = [
-                file
-                for file in self.images.get(posixpath.basename(path), [])
-                if path == f"/images/{file.name}"
-            ]
-            return self._stored(own[0], url, note) if own and not host else url
+            return url
         if not (host or is_local(url)):
             if image and url.startswith("data:"):
                 note("Images written into the text as data are not shown", "")
             return url
-        absolute = path if host or path.startswith("/") else _join(entry.address, path)
-        if (image or is_image_file(url)) and (file := self._image(entry, path, absolute, host)):
-            return self._stored(file, url, note)
         if image and host:
             note("Remote images are not fetched, and show only while their site is up", url)
         if host and (image or host not in self.hosts):
             return url
-        if target := None if image else self._target(entry, path, absolute, query):
+        if target := None if image else self._target(entry, path, resolved_path(entry.address, url), query):
             return quote(target) + fragment
         if host:
             note("Links to the old site that match no post are left as they are", url)
@@ -95,7 +97,7 @@ class Relinker:
         try:
             return self.store(file)
         except Invalid as error:
-            note("Images that cannot be used are left out", f"{file.name}: {error}")
+            note(UNUSABLE, f"{file.name}: {error}")
             return url
 
     def _target(self, entry: Entry, path: str, absolute: str, query: str) -> str | None:
@@ -126,36 +128,8 @@ class Relinker:
             )
         return "/" if here == "/" and not query else None
 
-    def _image(self, entry: Entry, path: str, absolute: str, host: str) -> Path | None:
-        """The file that the address means. Sites serve theirs from static/, content/images/ or uploads/."""
-        if entry.file and not host and not path.startswith("/"):
-            beside = Path(posixpath.normpath(entry.file.parent / path))
-            if beside in self.images.get(beside.name, []):
-                return beside
-        for address in (absolute, _RESIZED.sub("", absolute)):
-            parts = address.strip("/").split("/")
-            least = 3 if host and host not in self.hosts else min(2, len(parts))
-            fits = [
-                (_shared_end(parts, file.parts), -len(file.parts), file)
-                for file in self.images.get(parts[-1], [])
-            ]
-            if fits and max(fits)[0] >= least:
-                return max(fits)[2]
-        return None
-
 
 def _bare(file: Path) -> Path:
     """A file as templates name it: with no extension, and a bundle by its folder."""
     file = file.with_suffix("") if file.suffix in MARKDOWN or file.suffix == ".html" else file
     return file.parent if file.name == "index" else file
-
-
-def _join(address: str, path: str) -> str:
-    base = split_url(address)[1]
-    return posixpath.normpath(
-        posixpath.join("/", posixpath.dirname(base) if base.endswith(".html") else base, path)
-    )
-
-
-def _shared_end(one: Sequence[str], other: Sequence[str]) -> int:
-    return len(posixpath.commonprefix([list(reversed(one)), list(reversed(other))]))

@@ -20,7 +20,7 @@ _COMMENT = (
 )
 _TAG = re.compile(
     rf"{_RAW}|{CODE}|(?P<comment>(?s:{_COMMENT}))|(?P<tag>\{{\{{(?s:.{{1,1000}}?)\}}\}}|\{{%(?s:.{{1,1000}}?)%\}})"
-    r"|(?P<style>\{:[ .#\w][^{}\n]*\})|<(?P<active>script|style|form|iframe|object|embed|svg|video|audio)\b",
+    r"|(?P<style>\{:[ .#\w][^{}\n]*\})|<(?P<active>script|style|form|iframe|object|embed|svg)\b",
     re.M,
 )
 _ARGUMENT = re.compile(r"""(?:(\w+)\s*=\s*)?(?:"([^"]*)"|'([^']*)'|([^\s,()]+))""")
@@ -49,7 +49,7 @@ def expand_tags(body: str, variables: dict[str, dict[str, Any]], note: Note) -> 
             return ""
         if found["active"]:
             note(
-                "Scripts, styles, forms, frames and players stay in the text but are not shown",
+                "Scripts, styles, forms and frames stay in the text but are not shown",
                 f"<{found['active']}>",
             )
         elif found["tag"] and "/*" not in found[0][:6]:

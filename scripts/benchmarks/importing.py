@@ -54,8 +54,9 @@ def write_wxr(path, posts):
 def start(database, *arguments):
     # The model is never asked. Naming a remote one keeps the server from loading the embedded one.
     settings = {"BLOGAGENT_DATABASE_URL": f"sqlite:///{database}", "BLOGAGENT_MODEL": "gemini:unused"}
+    settings |= {"GOOGLE_API_KEY": "unused"}
     command = [sys.executable, "-m", "blogagent", *map(str, arguments)]
-    env = os.environ | settings | {"GOOGLE_API_KEY": "unused"}
+    env = os.environ | settings
     return subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 

@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blogagent.errors import Conflict
-from blogagent.models import Post, Site, User
+from blogagent.models import Image, Post, Site, User
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
 from blogagent.services import posts, users
 from blogagent.services.changes.delta import snapshot
+from blogagent.services.images import add_image, image_bytes
 from blogagent.services.site import update_site
 from blogagent.services.startup import open_blog
 from blogagent.transfer.exporter import export_blog
@@ -22,7 +23,7 @@ from blogagent.transfer.front_matter import split_front_matter
 from blogagent.transfer.importer import import_path
 from tests.conftest import settings_for
 from tests.transfer.conftest import Importing
-from tests.transfer.exports import ghost, item, page, wxr
+from tests.transfer.exports import ghost, item, page, png, wxr
 
 AWKWARD = [
     "---",
@@ -155,5 +156,9 @@ def test_an_export_overwrites_nothing(site):
 
 def test_a_blog_moves_from_sqlite_to_any_database(site, empty_blog):
     with empty_blog() as old:
+        old.take({"a.md": page("![](a.png)", cover="a.png"), "a.png": png()})
+        old.do(add_image, png("red"), "Unused.png")
         old.take(wxr(item(1, more="<category>Sea</category>"), item(2, status="trash", creator="bo")))
         assert moved(old, site) == everything(old)
+        assert site.read(image_bytes, site.posts[0].cover) == png()
+        assert {(i.file, i.name) for i in site.rows(Image)} == {(i.file, i.name) for i in old.rows(Image)}

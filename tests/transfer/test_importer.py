@@ -3,14 +3,16 @@ from datetime import UTC, datetime
 import pytest
 
 from blogagent.errors import Forbidden, Invalid
+from blogagent.links import links_in
 from blogagent.models import Change, Credential, Site
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate
 from blogagent.services import posts, users
+from blogagent.services.images import image_bytes
 from blogagent.services.site import update_site
 from blogagent.transfer.importer import import_path
-from tests.transfer.exports import ADA, ghost, item, page, reported, wxr
+from tests.transfer.exports import ADA, ghost, item, page, png, reported, save, wxr
 
 FUTURE = {"post_date": "2199-01-01 09:00:00", "post_date_gmt": "2199-01-01 09:00:00"}
 THEN = datetime(2020, 3, 1, 12, tzinfo=UTC)
@@ -232,3 +234,40 @@ def test_what_a_database_cannot_hold_does_not_stop_the_import(site):
     assert [len(post.title) for post in site.posts] == [300]
     assert reported(report, "larger than") == ["Post 2"]
     assert report.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"posts/a/index.md": page("![](./sea%20wall.png)"), "posts/a/sea wall.png": png()},
+        {
+            "content/a.md": page('<img src="/img/a.png">'),
+            "static/img/a.png": png(),
+            "static/a.png": png("red"),
+        },
+        {"content/posts/a.md": page("![][s]\n\n[s]: img/a.png"), "static/img/a.png": png()},
+        {
+            "g.json": ghost({"html": '<img src="__GHOST_URL__/content/images/size/w600/2020/03/a.png">'}),
+            "images/2020/03/a.png": png(),
+        },
+        {
+            "w.xml": wxr(item(body='<img src="https://old.example/wp-content/uploads/2020/03/a-30x20.png">')),
+            "uploads/2020/03/a.png": png(),
+            "uploads/2019/03/a.png": png("red"),
+        },
+    ],
+)
+def test_images_that_come_with_a_source_are_stored_and_shown(site, files):
+    assert site.take(files).images == 1
+    [(url, _)] = links_in(site.posts[0].content)
+    assert site.read(image_bytes, url) == png()
+
+
+def test_images_that_are_remote_missing_unusable_or_outside_are_reported(site):
+    body = "![](https://cdn.example/a.png) ![](gone.png) ![](a.svg) ![](../../outside.png)"
+    save(site.folder / "outside.png", png())
+    report = site.take({"a.md": page(body), "a.png": png(), "a.svg": "<svg/>"})
+    assert (report.images, site.posts[0].content) == (0, body)
+    assert reported(report, "Remote") == ["Tides: https://cdn.example/a.png"]
+    assert reported(report, "lacks") == ["Tides: gone.png", "Tides: ../../outside.png"]
+    assert "SVG" in reported(report, "cannot be used")[0]
