@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from mdit_py_plugins.footnote import footnote_plugin
 
 from blogagent.transfer.html import EMBEDS
 from blogagent.transfer.records import Note
@@ -39,7 +40,7 @@ def _document(value: Any) -> Any:
 
 
 def _markdown(text: str) -> str:
-    return str(MarkdownIt("js-default", {"html": True, "breaks": True}).render(text))
+    return str(MarkdownIt("js-default", {"html": True, "breaks": True}).use(footnote_plugin).render(text))
 
 
 def _lexical(node: dict[str, Any], note: Note) -> str:

@@ -17,7 +17,22 @@ SCRIPTS = "Scripts, styles and forms are left out"
 _ACTIVE = ["script", "style", "form", "input", "select", "textarea", "svg", "canvas", "template"]
 _GHOST_CONTROLS = {"kg-audio-player", "kg-toggle-card-icon", "kg-video-overlay", "kg-video-player-container"}
 _EMBEDDED = ["iframe", "embed", "object"]
-_INLINE_HTML = {"abbr", "cite", "acronym", "ins", "kbd", "mark", "q", "small", "sub", "sup", "u"}
+_INLINE_HTML = {
+    "abbr",
+    "cite",
+    "acronym",
+    "ins",
+    "kbd",
+    "mark",
+    "q",
+    "rp",
+    "rt",
+    "ruby",
+    "small",
+    "sub",
+    "sup",
+    "u",
+}
 _BLOCKS = ["p", "div", "ul", "ol", "pre", "blockquote", "table", "h1", "h2", "h3", "h4", "h5", "h6"]
 _PLAIN_BLOCKS = {"address", "aside", "center", "footer", "header", "main", "nav"}
 _ATTRIBUTES = {"href", "src", "alt", "title", "colspan", "rowspan", "start", "reversed", "open", "id"}
@@ -58,7 +73,13 @@ def _tidy(soup: BeautifulSoup, note: Note) -> None:
         if tag.decomposed:
             continue
         classes = set(tag.get_attribute_list("class"))
-        if classes & _GHOST_CONTROLS:
+        if tag.get("style") or any(
+            name.startswith(("align", "has-text-", "wp-block-columns")) for name in classes
+        ):
+            note("Colours, sizes, columns and alignment give way to this blog's theme", "")
+        if classes & _GHOST_CONTROLS or (
+            tag.name == "noscript" and tag.img and soup.select_one("[data-src], [data-lazy-src]")
+        ):
             tag.decompose()
         elif "kg-callout-card" in classes:
             tag.name = "blockquote"
@@ -74,6 +95,11 @@ def _tidy(soup: BeautifulSoup, note: Note) -> None:
             note(MEDIA, str((tag.find(src=True) or tag).get("src", "")))
         elif tag.name == "img":
             tag["src"] = tag.get("data-src") or tag.get("data-lazy-src") or tag.get("src") or ""
+        elif "kg-bookmark-container" in classes:
+            tag.string = next(tag.stripped_strings, str(tag.get("href", "")))
+            note("Bookmark cards become links", tag.get_text())
+        elif tag.name in ("ul", "ol") and (item := tag.find_previous_sibling("li")):
+            item.append(tag)
         elif tag.name in _PLAIN_BLOCKS:
             tag.name = "div"
         elif tag.name == "code" and "\n" in tag.get_text().strip() and not tag.find_parent("pre"):
@@ -81,6 +107,9 @@ def _tidy(soup: BeautifulSoup, note: Note) -> None:
         if not tag.decomposed and (anchor := tag.get("id") or tag.get("name")) in targets:
             del tag["id"]
             tag.insert(0, soup.new_tag("span", id=str(anchor), attrs={"data-target": "1"}))
+    for tag in soup.find_all(["span", "font"]):
+        if not tag.get("data-target"):
+            tag.unwrap()  # so that text is escaped whole, not in pieces
     for tag in soup.find_all("br"):
         # A Markdown break needs text on both sides, or its backslash shows.
         if not tag.find_parent("pre") and not (_inline(tag.previous_siblings) and _inline(tag.next_siblings)):
@@ -158,7 +187,7 @@ class _Converter(MarkdownConverter):
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
         text = _LINE_START.sub(r"\1\2\\", _MARKUP.sub(r"\\\g<0>", text.replace("\n", " ")))
-        return re.sub(" +", " ", text)
+        return re.sub(" +", " ", text.replace(" #", " \\#") if "_inline" in parent_tags else text)
 
     def _inline_html(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "_noformat" in parent_tags or not text.strip():
@@ -184,10 +213,8 @@ class _Converter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "_noformat" in parent_tags or not el.get("href") or not text.strip():
             return text
-        if el.find([*_BLOCKS, "figure"]):  # a link around blocks, such as a bookmark card
-            first = next(el.stripped_strings, "")
-            label = self.escape(first, parent_tags) if first else " ".join(text.split())
-            return f"\n\n[{label}]{_destination(el, 'href')}\n\n"
+        if el.find([*_BLOCKS, "figure"]):
+            return f"\n\n<div>{_kept(el).strip()}</div>\n\n"
         if el.get_text() == el["href"] and re.fullmatch(r"https?://[^\s<>]+", el.get_text()):
             return f"<{el['href']}>"
         before, after, inner = chomp(text)

@@ -33,7 +33,11 @@ def convert(html):
         ('<iframe src="https://v.example/1"></iframe>', "<https://v.example/1>"),
         ('<img src="data:," data-src="/a.png" alt="[A]">', "![\\[A\\]](/a.png)"),
         ('<h2><img src="/a.png"></h2>', "## ![](/a.png)"),
-        ('<a href="/x"><div>Title</div><div>More</div></a>', "[Title](/x)"),
+        ('<a class="kg-bookmark-container" href="/x"><div>Title</div><div>More</div></a>', "[Title](/x)"),
+        ('<a href="/x"><div>A</div></a>', '<div><a href="/x"><div>A</div></a></div>'),
+        ("<ul><li>a</li><ul><li>b</li></ul></ul>", "- a\n  - b"),
+        ("<p>1<span>.</span> x</p><h2>C #</h2>", "1\\. x\n\n## C \\#"),
+        ("<ruby>潮<rt>しお</rt></ruby>", "<ruby>潮<rt>しお</rt></ruby>"),
         ('<a href="#n">1</a><p id="n">Note</p>', '[1](#n)\n\n<span id="n"></span>Note'),
     ],
 )
