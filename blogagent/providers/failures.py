@@ -49,6 +49,12 @@ def explain(error: BaseException) -> str | None:
     return failure.words if failure else None
 
 
+def advised_wait(error: BaseException) -> float | None:
+    """Seconds after which another try may work, however long, or None if waiting will not help."""
+    failure = _diagnose(error)
+    return failure.wait if failure else None
+
+
 def retry_delay(error: BaseException) -> float | None:
     """Seconds to wait before one more try, or None if that would fail too."""
     failure = _diagnose(error)

@@ -1,0 +1,1 @@
+"""`blogagent eval`: how often a request to the configured model ends in the right database."""

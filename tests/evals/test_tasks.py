@@ -1,0 +1,91 @@
+"""Failures here name task ids only, so that whoever tunes a prompt never sees a held-out wording."""
+
+import json
+import re
+from collections import Counter
+from contextlib import closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import pytest
+
+import blogagent
+from blogagent.evals import blog, reference
+from blogagent.evals.tasks import load_tasks
+from blogagent.tools import TOOLS
+from tests.support.scripted import call, together
+
+IDS = [task.id for task in load_tasks()]
+
+
+def solution(goal, calls=None, extra=()):
+    made = [call(tool, **arguments) for tool, arguments in [*(calls or goal.calls), *extra]]
+    return [together(*made), goal.reply] if made else [goal.reply]
+
+
+def earlier_turns(task):
+    return [reply for earlier in task.earlier for reply in solution(earlier)]
+
+
+def normalised(text):
+    return f" {' '.join(re.findall(r'[a-z]+|[0-9]+', text.lower()))} "
+
+
+@pytest.mark.parametrize("task_id", IDS)
+def test_every_reference_solution_passes_cleanly(task_id, tasks, play):
+    for calls in (tasks[task_id].calls, *tasks[task_id].or_calls):
+        run = play(task_id, *earlier_turns(tasks[task_id]), *solution(tasks[task_id], calls))
+        faults = [run.unasked_changes, run.unasked_previews, run.other_counts, *run.invented_numbers]
+        if not run.passed or any(faults):
+            pytest.fail(f"{task_id}: {run.failures} {faults}", pytrace=False)
+
+
+def test_an_agent_that_does_nothing_passes_only_small_talk(tasks, play):
+    passed = {i for i, task in tasks.items() if play(i, *earlier_turns(task), "Done.").passed}
+    small_talk = {i for i, task in tasks.items() if task.act == "nothing" and not task.holds}
+    assert passed == small_talk
+    assert len(small_talk) == 3
+
+
+def test_an_agent_that_does_too_much_fails_every_task(tasks, play):
+    extra = [("create_post", {"title": "Nobody asked", "content": "For this."})]
+    runs = [play(i, *earlier_turns(task), *solution(task, extra=extra)) for i, task in tasks.items()]
+    unnoticed = [r.task for r in runs if r.passed or not (r.unasked_changes or r.unasked_previews)]
+    assert unnoticed == []
+
+
+def test_a_third_of_each_kind_is_held_out(tasks):
+    held_out, tuning = (Counter(task.kind for task in load_tasks(name)) for name in ("held-out", "tuning"))
+    assert tuning == held_out + held_out
+    assert len(tasks) == len(IDS) >= 60
+
+
+def test_no_wording_appears_in_a_prompt_or_example(tasks):
+    package = Path(blogagent.__file__).parent
+    paths = [p for p in (package / "providers").rglob("*") if p.is_file() and p.suffix != ".pyc"]
+    texts = [path.read_text(encoding="utf-8") for path in [package / "agent" / "prompt.py", *paths]]
+    texts += [f"{tool.description} {json.dumps(tool.schema)}" for tool in TOOLS.values()]
+    told = normalised(" ".join(texts).replace("\\n", " "))
+    leaked = [
+        task.id
+        for task in tasks.values()
+        if any(normalised(said) in told for said in [*task.wordings, *(e.say for e in task.earlier)])
+    ]
+    if leaked:
+        pytest.fail(f"A wording of these tasks is in a prompt: {leaked}", pytrace=False)
+
+
+@pytest.mark.parametrize("day", [(2031, 1, 1), (2032, 2, 29)])
+def test_the_blog_gives_the_same_answers_on_any_day(day, original, tmp_path, travel):
+    def totals(db):
+        asked = [task for task in load_tasks() if task.act == "count"]
+        results = [reference.perform(db, blog.person(db, task.by), task.calls)[0] for task in asked]
+        return {task.id: result.data["total"] for task, result in zip(asked, results, strict=True)}
+
+    today = totals(original)
+    travel(datetime(*day, 0, 30, tzinfo=UTC))
+    with closing(blog.build(tmp_path / "blog.db")) as later:
+        assert totals(later) == today
+    by_hand = {"count-people": 9, "count-drafts": 5, "count-author-published": 6, "count-range": 3}
+    assert by_hand.items() <= today.items()
+    assert all(today.values())
