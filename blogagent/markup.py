@@ -56,8 +56,12 @@ _IMAGE_WITHOUT_ALT = re.compile(r'<img(?=(?: (?!alt=)[a-z]+="[^"]*")*>)')
 _OPENING = re.compile(r"<([a-z][a-z\d]*)", re.I)
 _CLOSING = re.compile(r"</([a-z][a-z\d]*)", re.I)
 _NEEDS_NO_END = {"br", "col", "dd", "dt", "hr", "img", "li", "p", "source", "td", "th", "tr", "wbr"}
-_LONG_TAG = re.compile(r"<[a-z](?:[^\s<>]*+\s++){2000}", re.I)
+_WHOLE_TAG = re.compile(r"""<[a-z](?:=\s*+"[^"]*"|=\s*+'[^']*'|[^>])*+""")
 _LONGEST_HIGHLIGHTED = 20_000
+_OPENING_CHARACTERS = 3_000
+_DEFINITION = re.compile(r"^(\[[^\[\]\n]{1,200}\]):[ \t]*\n?[ \t]*\S{1,500}", re.M)
+_FOOTNOTE_MARK = re.compile(r'<sup class="footnote-ref">.*?</sup>')
+_NOT_PROSE = {"script", "style", "pre", "table", "figure", "h1", "h2", "h3", "h4", "h5", "h6"}
 
 
 class _TooCostly(Exception):
@@ -77,11 +81,14 @@ def render_reply(markdown: str) -> str:
 
 def opening_words(markdown: str, length: int = 220) -> str:
     """The start of a body's prose as plain text, for a post that has no excerpt."""
-    html = _render(_parser(posts=True), markdown, highlight=False)
-    skipped = {"script", "style", "pre", "table", "figure", "sup", "h1", "h2", "h3", "h4", "h5", "h6"}
-    text = unescape(nh3.clean(re.sub(r"<(?=br|/p|/li|/div)", " <", html), set(), skipped, {}))
-    # The body was cut short, so the definitions of its reference links and footnotes may be missing.
-    text = re.sub(r"\[\^[^\[\]]*\]|\[([^\[\]]*)\](?:\[[^\[\]]*\])?", r"\1", " ".join(text.split()))
+    # Only its start is rendered, with the definitions that its reference links and footnotes may need.
+    start, rest = markdown[:_OPENING_CHARACTERS], markdown[_OPENING_CHARACTERS:]
+    needed = [found[0] for found in _DEFINITION.finditer(rest) if found[1] in start][:100]
+    start = re.sub(r"<!--.*?(-->|\Z)", "", start, flags=re.S)
+    html = _render(_parser(posts=True), "\n\n".join([*needed, start]), highlight=False)
+    html = re.sub(r"<(?=br|/p|/li|/div)", " <", html.partition('<hr class="footnotes-sep"')[0])
+    prose = nh3.clean(_FOOTNOTE_MARK.sub("", html), set(), _NOT_PROSE, {})
+    text = " ".join(unescape(prose).split())
     short = clip(text, length)
     return short if short == text else re.sub(r"[\s,;:.]+\S{0,20}…$", "…", short)
 
@@ -113,13 +120,15 @@ def _check_size(tokens: Sequence[Token]) -> None:
     opened = Counter(name for name in _OPENING.findall(raw) if name not in _NEEDS_NO_END)
     unclosed = (opened - Counter(_CLOSING.findall(raw))).total()
     elements = len(tokens) + raw.count("<")
+    # It also compares each attribute of a tag with every other.
+    attributes = sum(len(re.findall(r"""[\s/"']+""", tag)) ** 2 for tag in _WHOLE_TAG.findall(raw))
     # Each use of a reference link repeats its address.
     repeated = sum(len(str(value)) for token in tokens for value in token.attrs.values())
     if (
         unclosed * elements > 1_000_000
         or opened.total() * elements > 400_000_000
         or repeated > 4 * limits.POST_BYTES
-        or _LONG_TAG.search(raw)
+        or attributes > 200_000_000
     ):
         raise _TooCostly
 

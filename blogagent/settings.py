@@ -3,7 +3,7 @@
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from pydantic import AliasChoices, Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, DirectoryPath, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from blogagent.errors import Invalid
@@ -21,7 +21,7 @@ class Settings(BaseSettings):
 
     database_url: str = "sqlite:///blogagent.db"
     timezone: str | None = None
-    theme: Path | None = None
+    theme: DirectoryPath | None = None
 
     model: str | None = None
     model_url: str | None = None

@@ -13,6 +13,7 @@ def upgrade() -> None:
     op.create_table(
         "blobs",
         sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("small", sa.LargeBinary(), nullable=True),
         sa.Column("data", sa.LargeBinary(), nullable=False),
         sa.PrimaryKeyConstraint("file", name=op.f("pk_blobs")),
     )

@@ -31,4 +31,5 @@ class Blob(Base):
     __tablename__ = "blobs"
 
     file: Mapped[str] = mapped_column(primary_key=True)
+    small: Mapped[bytes | None] = mapped_column(LargeBinary)  # for lists of posts, if it is large
     data: Mapped[bytes] = mapped_column(LargeBinary)

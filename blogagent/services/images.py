@@ -1,19 +1,21 @@
 """Images, kept in the database so that every replica and every backup has them."""
 
+import re
 from collections.abc import Iterator
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
-from blogagent.models import Blob, Image
+from blogagent.models import Blob, Image, Post
 from blogagent.schemas.images import ImageOut
 from blogagent.services.access import Actor
 from blogagent.services.pictures import Picture, prepare
 from blogagent.services.rows import exists
 from blogagent.text import clip
 
-__all__ = ["Picture", "add_image", "all_images", "image_bytes", "prepare"]
+__all__ = ["Picture", "add_image", "all_images", "files_in_use", "image_bytes", "prepare"]
+_ADDRESS = re.compile(r"/images/(?:small/)?([\da-f]{32}\.[a-z]+)")
 
 
 def add_image(session: Session, actor: Actor, data: bytes | Picture, name: str) -> ImageOut:
@@ -23,7 +25,7 @@ def add_image(session: Session, actor: Actor, data: bytes | Picture, name: str) 
     image = session.scalar(select(Image).where(Image.file == file))
     if image is None:
         if not exists(session, Blob, Blob.file == file):
-            session.add(Blob(file=file, data=picture.data))
+            session.add(Blob(file=file, data=picture.data, small=picture.small))
         measures = {"width": picture.width, "height": picture.height, "size": len(picture.data)}
         session.add(image := Image(file=file, name=name, user_id=actor.id, **measures))
         session.flush()
@@ -31,9 +33,10 @@ def add_image(session: Session, actor: Actor, data: bytes | Picture, name: str) 
     return _out(image).model_copy(update={"name": name})
 
 
-def image_bytes(session: Session, url: str) -> bytes:
+def image_bytes(session: Session, url: str, *, small: bool = False) -> bytes:
     """Needs no actor: an image's address cannot be guessed, and whoever has it may see the image."""
-    stored = select(Blob.data).join(Image, Image.file == Blob.file)
+    column = func.coalesce(Blob.small, Blob.data) if small else Blob.data
+    stored = select(column).select_from(Blob).join(Image, Image.file == Blob.file)
     data = session.scalar(stored.where(Image.file == url.removeprefix("/images/")))
     if data is None:
         raise NotFound("There is no image at that address.")
@@ -42,6 +45,13 @@ def image_bytes(session: Session, url: str) -> bytes:
 
 def all_images(session: Session) -> Iterator[ImageOut]:
     return map(_out, session.scalars(select(Image).order_by(Image.id)).all())
+
+
+def files_in_use(session: Session) -> set[str]:
+    """Those that any post shows, in the trash too."""
+    text = Post.cover + " " + Post.content
+    texts = session.scalars(select(text).where(text.contains("/images/")).execution_options(yield_per=100))
+    return {file for text in texts for file in _ADDRESS.findall(text)}
 
 
 def _out(image: Image) -> ImageOut:

@@ -1,7 +1,7 @@
 """Checking an uploaded picture and making it fit to publish. Nothing here touches the database."""
 
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from io import BytesIO
 from typing import Any
@@ -13,10 +13,11 @@ from blogagent.errors import Invalid, TooLarge
 
 MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "webp": "image/webp"}
 _LARGEST = (2400, 12_000)  # tall, so that a long screenshot stays legible
+_SMALL = (1000, 2000)
 _MOST_FRAMES = 5_000
 # What each format is stored as. MPO is a phone's JPEG with a depth map or a second view attached.
 _STORED_AS = {"JPEG": "jpg", "MPO": "jpg", "PNG": "png", "GIF": "gif", "WEBP": "webp", "AVIF": "webp"}
-_ENDINGS = {"jpg": b"\xff\xd9", "png": b"IEND\xaeB`\x82", "gif": b";", "webp": b""}
+_ENDINGS = {"jpg": b"\xff\xd9", "png": b"IEND\xaeB`\x82", "gif": b";"}
 # What Pillow reports of a file that says how to draw the picture, and nothing about where or by whom.
 _HARMLESS = {
     *("jfif", "jfif_version", "jfif_unit", "jfif_density", "dpi", "progressive", "progression"),
@@ -34,6 +35,7 @@ class Picture:
     extension: str
     width: int
     height: int
+    small: bytes | None = None
 
     @property
     def file(self) -> str:
@@ -52,8 +54,12 @@ def prepare(data: bytes) -> Picture:
             frames = 1 if extension == "jpg" else getattr(image, "n_frames", 1)
             _check_pixels(image, frames)
             if _decodes_bare(image, frames) and _is_plain(image, data, extension):
-                return Picture(data, extension, *image.size)
-            picture = _redraw(image, extension, frames, _LARGEST)
+                picture = Picture(data, extension, *image.size)
+            else:
+                picture = _redraw(image, extension, frames, _LARGEST)
+            if picture.width > _SMALL[0] and frames == 1:
+                small = _redraw(image, extension, 1, _SMALL).data
+                picture = replace(picture, small=small if len(small) < len(picture.data) else None)
     except UnidentifiedImageError:
         if b"<svg" in data[:4096].lower():
             raise Invalid("SVG images are refused, because they can carry scripts. Save it as PNG.") from None
@@ -104,9 +110,15 @@ def _is_plain(image: Image.Image, data: bytes, extension: str) -> bool:
         and all(body.startswith(_JPEG_SEGMENTS) for _, body in getattr(image, "applist", ()))
         and not getattr(image, "private_chunks", None)
         # Phones append videos and further pictures, each with a location of its own.
-        and data.endswith(_ENDINGS[extension])
+        and _ends_with_picture(data, extension)
         and not any(mark in data for mark in (b"Exif\0\0", b"<x:xmpmeta"))
     )
+
+
+def _ends_with_picture(data: bytes, extension: str) -> bool:
+    if extension == "webp":  # which states its length, and has no closing mark
+        return int.from_bytes(data[4:8], "little") + 8 == len(data)
+    return data.endswith(_ENDINGS[extension])
 
 
 def _redraw(image: Image.Image, extension: str, frames: int, box: tuple[int, int]) -> Picture:

@@ -45,7 +45,8 @@ class Pictures:
         found = self._prepare(file)
         if isinstance(found, str):
             raise Invalid(found)
-        return replace(found, data=self._spool(file).read_bytes())
+        small = self._spool(file).with_suffix(".small").read_bytes()
+        return replace(found, data=self._spool(file).read_bytes(), small=small or None)
 
     def _spool(self, file: Path) -> Path:
         return self.scratch / sha256(bytes(file)).hexdigest()
@@ -56,7 +57,8 @@ class Pictures:
                 with file.open("rb") as stream:
                     picture = prepare(stream.read(limits.IMAGE_BYTES + 1))
                 self._spool(file).write_bytes(picture.data)
-                self.ready[file] = replace(picture, data=b"")
+                self._spool(file).with_suffix(".small").write_bytes(picture.small or b"")
+                self.ready[file] = replace(picture, data=b"", small=None)
             except (Invalid, OSError) as error:
                 self.ready[file] = str(error)
         return self.ready[file]

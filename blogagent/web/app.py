@@ -12,6 +12,8 @@ from blogagent.services.startup import open_blog
 from blogagent.settings import Settings, load_settings
 from blogagent.web import api, health, problems
 from blogagent.web.body_limit import BodyLimit
+from blogagent.web.site import serving
+from blogagent.web.site.cache import PageCache
 
 # The paths that take a file, and how large it may be.
 UPLOADS: dict[str, int] = {
@@ -26,6 +28,7 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.db = open_blog(settings)
+        app.state.pages = PageCache(app.state.db)
         app.state.agent = Agent(app.state.db, model, settings)
         model.start()
         try:
@@ -33,12 +36,14 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         finally:
             await app.state.agent.close()
             model.close()
+            app.state.pages.close()
             app.state.db.close()
 
     app = FastAPI(title="blogagent", version=__version__, lifespan=lifespan, redoc_url=None)
     app.state.settings = settings
     problems.install(app)
     app.add_middleware(BodyLimit, uploads=UPLOADS)
+    serving.install(app)
     app.include_router(health.router)
     app.include_router(api.router)
     return app

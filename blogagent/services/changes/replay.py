@@ -5,10 +5,11 @@ from itertools import groupby
 
 from sqlalchemy.exc import IntegrityError
 
-from blogagent.models import Tracked
+from blogagent.models import Image, Tracked
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.delta import Delta, decode, encode, model_of, same
 from blogagent.services.changes.summary import FIELD_NAMES, label
+from blogagent.services.images import files_in_use
 from blogagent.services.rows import chunks, load
 from blogagent.text import listed
 
@@ -47,6 +48,11 @@ def _phase(delta: Delta) -> tuple[int, str, str]:
 def _write_all(recorder: Recorder, deltas: Sequence[Delta], check: Check) -> list[str]:
     model = model_of(deltas[0].table)
     rows = {row.id: row for row in load(recorder.session, model, [delta.id for delta in deltas])}
+    if model is Image and deltas[0].action == "delete":
+        # Posts name images in their text, where no foreign key can guard them.
+        shown = files_in_use(recorder.session)
+        if used := [delta for delta in deltas if delta.was("file") in shown]:
+            return [f"{label(delta)} is now shown in a post" for delta in used]
     try:
         with recorder.attempt():
             results = [(delta, _write(recorder, delta, rows.get(delta.id), check)) for delta in deltas]

@@ -1,0 +1,214 @@
+"""What readers see. There is no actor here: every query starts from the public posts."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+from urllib.parse import quote
+
+from sqlalchemy import ColumnElement, Select, func, select, tuple_
+from sqlalchemy.orm import Session
+
+from blogagent import clock
+from blogagent.errors import NotFound
+from blogagent.models import Coauthor, Post, PostTag, Redirect, Tag, User, is_public
+from blogagent.services import search
+from blogagent.services.access import has_byline
+from blogagent.services.rows import exists, load
+
+PER_PAGE = 12
+_NEWEST = Post.dated_at.desc(), Post.id.desc()
+_COPIED = ("kind", "title", "url", "guid", "excerpt", "content", "cover", "cover_alt")
+_MISSING = "There is nothing at this address."
+
+
+@dataclass(frozen=True)
+class Link:
+    name: str
+    url: str
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Article:
+    """All that a theme can know of a post, so that no template can show an e-mail address."""
+
+    kind: str
+    title: str
+    url: str
+    guid: str
+    excerpt: str
+    content: str
+    cover: str
+    cover_alt: str
+    date: datetime
+    updated: datetime
+    authors: list[Link]
+    tags: list[Link]
+
+
+@dataclass(frozen=True)
+class Listing:
+    posts: list[Article]
+    total: int
+    number: int
+    last: int
+
+
+def next_publication(session: Session) -> datetime | None:
+    """When readers will next see something new without anyone having changed anything."""
+    ahead = Post.status == "published", Post.published_at > clock.now()
+    return session.scalar(select(func.min(Post.published_at)).where(*ahead))
+
+
+def find_post(session: Session, kind: str, slug: str) -> Post:
+    post = session.scalar(select(Post).where(Post.slug == slug, Post.kind == kind, is_public()))
+    if post is None:
+        raise NotFound(_MISSING)
+    return post
+
+
+def neighbours(session: Session, post: Post) -> tuple[Link | None, Link | None]:
+    """The next older post and the next newer one."""
+    place, here = tuple_(Post.dated_at, Post.id), (post.dated_at, post.id)
+    older = _links(session, _public().where(place < here).order_by(*_NEWEST).limit(1))
+    newer = _links(session, _public().where(place > here).order_by(Post.dated_at, Post.id).limit(1))
+    return next(iter(older), None), next(iter(newer), None)
+
+
+def navigation(session: Session, most: int) -> list[Link]:
+    return _links(session, _public("page").order_by(Post.dated_at, Post.id).limit(most))
+
+
+def latest(session: Session, number: int, *, kind: str = "post", size: int = PER_PAGE) -> Listing:
+    return _listing(session, _public(kind), _NEWEST, number, size)
+
+
+def tagged(session: Session, slug: str, number: int) -> tuple[Link, Listing]:
+    tag = session.scalar(select(Tag).where(Tag.slug == slug, ~Tag.internal))
+    if tag is None:
+        raise NotFound(_MISSING)
+    return _tag(tag), _archive(session, _has_tag(tag.id), number)
+
+
+def written_by(session: Session, slug: str, number: int) -> tuple[Link, Listing]:
+    user = session.scalar(select(User).where(User.slug == slug))
+    if user is None:
+        raise NotFound(_MISSING)
+    return _author(user), _archive(session, has_byline(user.id), number)
+
+
+def found(session: Session, query: str, number: int) -> Listing:
+    matches = search.matches(session, query)
+    wanted = select(Post.id).join(matches, matches.c.id == Post.id).where(is_public())
+    return _listing(session, wanted, (matches.c.rank, *_NEWEST), number, PER_PAGE)
+
+
+def topics(session: Session, most: int = 8) -> list[Link]:
+    """The commonest tags of recent posts, which costs the same on a blog of any size."""
+    recent = session.scalars(_public().order_by(*_NEWEST).limit(200)).all()
+    query = select(Tag).join(PostTag).where(PostTag.post_id.in_(recent), ~Tag.internal).group_by(Tag.id)
+    return [_tag(tag) for tag in session.scalars(query.order_by(func.count().desc(), Tag.id).limit(most))]
+
+
+def addresses(session: Session) -> list[tuple[str, datetime | None]]:
+    """Every public address, with when it last changed if it is a post's."""
+    columns = Post.kind, Post.slug, Post.updated_at, Post.dated_at
+    posts = session.execute(select(*columns).where(is_public()).order_by(Post.id))
+    tags = select(Tag.slug).where(~Tag.internal, _any(PostTag.tag_id == Tag.id, PostTag.post_id == Post.id))
+    wrote = _any(Post.author_id == User.id) | _any(Coauthor.user_id == User.id, Coauthor.post_id == Post.id)
+    authors = select(User.slug).where(wrote)
+    return [
+        ("/", None),
+        *((quote(f"/{kind}s/{slug}"), max(edited, dated)) for kind, slug, edited, dated in posts),
+        *((quote(f"/tags/{slug}"), None) for slug in session.scalars(tags.order_by(Tag.id))),
+        *((quote(f"/authors/{slug}"), None) for slug in session.scalars(authors.order_by(User.id))),
+    ]
+
+
+def moved_to(session: Session, old_paths: Sequence[str]) -> str | None:
+    """Where the first of these addresses that a public post once had now leads."""
+    for path in old_paths:
+        had_it = select(Post.id).join(Redirect).where(Redirect.path == path, is_public())
+        if links := _links(session, had_it.order_by(*_NEWEST).limit(1)):
+            return links[0].url
+    return None
+
+
+def live_address(session: Session, path: str) -> str | None:
+    """The address of the post, tag or author that a path names, also as WordPress and Ghost spell it."""
+    parts = re.fullmatch(r"/(posts|pages|tags?|category|categories|authors?)/([^/]+)", path)
+    if not parts:
+        return None
+    section, slug = parts.groups()
+    if section in ("posts", "pages"):
+        live = exists(session, Post, Post.slug == slug, Post.kind == section[:-1], is_public())
+    elif section.startswith("author"):
+        user_id = session.scalar(select(User.id).where(User.slug == slug))
+        section, live = "authors", bool(user_id and session.scalar(select(_any(has_byline(user_id)))))
+    else:
+        tag_id = session.scalar(select(Tag.id).where(Tag.slug == slug, ~Tag.internal))
+        section, live = "tags", bool(tag_id and session.scalar(select(_any(_has_tag(tag_id)))))
+    return quote(f"/{section}/{slug}") if live else None
+
+
+def articles(session: Session, posts: Sequence[Post]) -> list[Article]:
+    people = {user_id for post in posts for user_id in (post.author_id, *post.coauthor_ids)}
+    authors = {user.id: _author(user) for user in session.scalars(select(User).where(User.id.in_(people)))}
+    used = Tag.id.in_({tag_id for post in posts for tag_id in post.tag_ids})
+    tags = {tag.id: _tag(tag) for tag in session.scalars(select(Tag).where(used, ~Tag.internal))}
+    return [
+        Article(
+            **{name: getattr(post, name) for name in _COPIED},
+            date=post.dated_at,
+            updated=max(post.updated_at, post.dated_at),
+            authors=[authors[user_id] for user_id in (post.author_id, *post.coauthor_ids)],
+            tags=[tags[tag_id] for tag_id in post.tag_ids if tag_id in tags],
+        )
+        for post in posts
+    ]
+
+
+def _public(kind: str = "post") -> Select[int]:
+    return select(Post.id).where(Post.kind == kind, is_public())
+
+
+def _any(*where: ColumnElement[bool]) -> ColumnElement[bool]:
+    return _public().where(*where).exists()
+
+
+def _has_tag(tag_id: int) -> ColumnElement[bool]:
+    return Post.id.in_(select(PostTag.post_id).where(PostTag.tag_id == tag_id))
+
+
+def _archive(session: Session, where: ColumnElement[bool], number: int) -> Listing:
+    """A tag or a person with nothing public must look like one that does not exist."""
+    listing = _listing(session, _public().where(where), _NEWEST, number, PER_PAGE)
+    if not listing.total:
+        raise NotFound(_MISSING)
+    return listing
+
+
+def _listing(session: Session, ids: Select[int], order: Sequence[Any], number: int, size: int) -> Listing:
+    """Ids are counted and skipped in an index, so a deep page reads no more bodies than the first."""
+    count = session.execute(select(func.count()).select_from(ids.subquery())).scalar_one()
+    last = max(1, -(-count // size))
+    if not 1 <= number <= last:
+        raise NotFound(_MISSING)
+    shown = session.scalars(ids.order_by(*order).offset((number - 1) * size).limit(size)).all()
+    posts = sorted(load(session, Post, shown), key=lambda post: shown.index(post.id))
+    return Listing(articles(session, posts), count, number, last)
+
+
+def _links(session: Session, ids: Select[int]) -> list[Link]:
+    rows = session.execute(ids.with_only_columns(Post.title, Post.kind, Post.slug))
+    return [Link(title, quote(f"/{kind}s/{slug}")) for title, kind, slug in rows]
+
+
+def _tag(tag: Tag) -> Link:
+    return Link(tag.name, quote(f"/tags/{tag.slug}"))
+
+
+def _author(user: User) -> Link:
+    return Link(user.name, quote(f"/authors/{user.slug}"), user.bio)

@@ -1,0 +1,168 @@
+"""What each public address shows."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlencode
+
+from sqlalchemy.orm import Session
+
+from blogagent.errors import NotFound
+from blogagent.schemas.site import SiteOut
+from blogagent.services import images, previews, public
+from blogagent.services.pictures import MEDIA_TYPES
+from blogagent.services.site import get_site
+from blogagent.text import clip
+from blogagent.web.site.replies import FOREVER, Reply, policy, redirect
+from blogagent.web.site.theming import Theme
+
+SITEMAP_SIZE = 50_000  # the protocol's limit
+_FEED_SIZE = 20
+_IN_NAVIGATION = 5
+_OLD_FEEDS = ("/feed", "/feed/atom", "/rss", "/rss.xml", "/atom.xml", "/index.xml")
+_POST_NUMBER = re.compile(r"(?:^|&)((?:p|page_id)=\d+)")
+_PRIVATE = {
+    "cache-control": "no-store",
+    "content-security-policy": policy("'self'"),
+    "referrer-policy": "no-referrer",  # the address is the secret
+    "x-robots-tag": "noindex, nofollow",
+}
+
+
+@dataclass
+class Visit:
+    """All that a page may depend on. It knows no cookie, so every reader gets the same page."""
+
+    session: Session
+    theme: Theme
+    asked_origin: str
+    path: str
+    query: str
+
+    @cached_property
+    def site(self) -> SiteOut:
+        return get_site(self.session)
+
+    def text(self, template: str, **context: Any) -> str:
+        shared = {"site": self.site, "origin": self.site.address or self.asked_origin}
+        return self.theme.render(template, shared | context)
+
+    def html(self, template: str, **context: Any) -> str:
+        pages = public.navigation(self.session, _IN_NAVIGATION + 1)
+        if len(pages) > _IN_NAVIGATION:
+            pages[_IN_NAVIGATION - 1 :] = [public.Link("More", "/pages")]
+        return self.text(template, navigation=pages, **context)
+
+
+def home(visit: Visit, number: str = "1") -> Reply:
+    if visit.query and (moved := public.moved_to(visit.session, _with_query("/", visit.query))):
+        return redirect(moved)
+    if _POST_NUMBER.search(visit.query):
+        raise NotFound
+    listing = public.latest(visit.session, _page_number(number))
+    topics = public.topics(visit.session) if listing.number == 1 else []
+    return _listed(visit, "home.html", "", listing, topics=topics)
+
+
+def all_pages(visit: Visit, number: str = "1") -> Reply:
+    listing = public.latest(visit.session, _page_number(number), kind="page")
+    if not listing.total:
+        raise NotFound
+    return _listed(visit, "pages.html", "/pages", listing)
+
+
+def tag(visit: Visit, slug: str, number: str = "1") -> Reply:
+    subject, listing = public.tagged(visit.session, slug, _page_number(number))
+    return _listed(visit, "tag.html", subject.url, listing, tag=subject)
+
+
+def author(visit: Visit, slug: str, number: str = "1") -> Reply:
+    subject, listing = public.written_by(visit.session, slug, _page_number(number))
+    return _listed(visit, "author.html", subject.url, listing, author=subject)
+
+
+def search(visit: Visit) -> Reply:
+    asked = dict(parse_qsl(visit.query))
+    words = clip(asked.get("q", ""), 200)
+    listing = public.found(visit.session, words, _page_number(asked.get("page", "1")))
+
+    def page_url(number: int) -> str:
+        return f"/search?{urlencode({'q': words, 'page': number})}"
+
+    return Reply(visit.html("search.html", words=words, listing=listing, page_url=page_url))
+
+
+def post(visit: Visit, slug: str) -> Reply:
+    row = public.find_post(visit.session, "post", slug)
+    older, newer = public.neighbours(visit.session, row)
+    (article,) = public.articles(visit.session, [row])
+    return Reply(visit.html("post.html", post=article, canonical=article.url, older=older, newer=newer))
+
+
+def page(visit: Visit, slug: str) -> Reply:
+    (article,) = public.articles(visit.session, [public.find_post(visit.session, "page", slug)])
+    return Reply(visit.html("page.html", post=article, canonical=article.url))
+
+
+def preview(visit: Visit, secret: str) -> Reply:
+    try:
+        (article,) = public.articles(visit.session, [previews.previewed_post(visit.session, secret)])
+    except NotFound as error:
+        return Reply(visit.html("404.html", reason=str(error)), status=404, headers=_PRIVATE)
+    article = article if article.cover.startswith("/") else replace(article, cover="")
+    return Reply(visit.html(f"{article.kind}.html", post=article, preview=True), headers=_PRIVATE)
+
+
+def feed(visit: Visit) -> Reply:
+    posts = public.latest(visit.session, 1, size=_FEED_SIZE).posts
+    return Reply(visit.text("feed.xml", posts=posts), "application/rss+xml")
+
+
+def sitemap(visit: Visit, number: str | None = None) -> Reply:
+    addresses = public.addresses(visit.session)
+    parts = -(-len(addresses) // SITEMAP_SIZE)
+    if number is None and parts > 1:
+        return Reply(visit.text("sitemaps.xml", parts=parts), "application/xml")
+    start = (_page_number(number or "1") - 1) * SITEMAP_SIZE
+    if not (shown := addresses[start : start + SITEMAP_SIZE]):
+        raise NotFound
+    return Reply(visit.text("sitemap.xml", addresses=shown), "application/xml")
+
+
+def robots(visit: Visit) -> Reply:
+    return Reply(visit.text("robots.txt"), "text/plain")
+
+
+def image(visit: Visit, file: str, *, small: bool = False) -> Reply:
+    data = images.image_bytes(visit.session, file, small=small)
+    return Reply(data, MEDIA_TYPES[file.rpartition(".")[2]], headers=FOREVER)
+
+
+def elsewhere(visit: Visit) -> Reply:
+    """For an address that shows nothing: where it has moved to, or else the 404 page."""
+    path = f"/{visit.path.strip('/')}"
+    old_paths = [*_with_query(path, visit.query), path, path.removesuffix("/index.html")]
+    moved = public.live_address(visit.session, path) or public.moved_to(visit.session, old_paths)
+    moved = moved or ("/feed.xml" if path in _OLD_FEEDS else None)
+    return redirect(moved) if moved else Reply(visit.html("404.html"), status=404)
+
+
+def _with_query(path: str, query: str) -> list[str]:
+    """WordPress's /?p=12 is still that post when a campaign has added its own parameters."""
+    queries = [unquote(query).replace("\x00", ""), *_POST_NUMBER.findall(query)[:1]] if query else []
+    return [f"{path}?{query}" for query in queries]
+
+
+def _page_number(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
+        raise NotFound
+    return int(text)
+
+
+def _listed(visit: Visit, template: str, base: str, listing: public.Listing, **context: Any) -> Reply:
+    def page_url(number: int) -> str:
+        return f"{base}/page/{number}" if number > 1 else base or "/"
+
+    context |= {"listing": listing, "page_url": page_url, "canonical": page_url(listing.number)}
+    return Reply(visit.html(template, **context))

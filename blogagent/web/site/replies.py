@@ -1,0 +1,61 @@
+"""A finished answer, with its headers, that can be sent any number of times."""
+
+from collections.abc import Mapping
+from hashlib import sha256
+
+from starlette.datastructures import Headers
+from starlette.types import Scope, Send
+
+FOREVER = {"cache-control": "public, max-age=31536000, immutable"}
+
+
+def policy(media: str) -> str:
+    return (
+        f"default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src {media}; "
+        f"media-src {media}; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+    )
+
+
+_HEADERS = {
+    # Browsers and proxies may keep a page but must ask before each use, so a withdrawn one is gone at once.
+    "cache-control": "no-cache",
+    "content-security-policy": policy("'self' https: http:"),
+    "x-content-type-options": "nosniff",
+    "x-frame-options": "DENY",
+    "referrer-policy": "strict-origin-when-cross-origin",
+    "cross-origin-opener-policy": "same-origin",
+    "permissions-policy": "camera=(), microphone=(), geolocation=()",
+}
+
+
+class Reply:
+    def __init__(
+        self,
+        body: str | bytes,
+        media_type: str = "text/html",
+        status: int = 200,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        self.body, self.status = body.encode() if isinstance(body, str) else body, status
+        self.digest = sha256(self.body).hexdigest()[:20]
+        fields = {**_HEADERS, **({"etag": f'"{self.digest}"'} if status == 200 else {}), **(headers or {})}
+        self._unchanged = Headers(fields).raw
+        fields["content-type"] = f"{media_type}; charset=utf-8" if isinstance(body, str) else media_type
+        self._headers = Headers({**fields, "content-length": str(len(self.body))}).raw
+
+    async def send(self, scope: Scope, send: Send) -> None:
+        held = Headers(scope=scope).get("if-none-match", "")
+        if self.status == 200 and (self.digest in held or held == "*"):
+            status, headers, body = 304, self._unchanged, b""
+        else:
+            status, headers, body = (
+                self.status,
+                self._headers,
+                b"" if scope["method"] == "HEAD" else self.body,
+            )
+        await send({"type": "http.response.start", "status": status, "headers": list(headers)})
+        await send({"type": "http.response.body", "body": body})
+
+
+def redirect(path: str) -> Reply:
+    return Reply("", "text/plain", 301, {"location": path})

@@ -1,0 +1,121 @@
+"""The templates and static files: the built-in ones, with those of BLOGAGENT_THEME laid over them."""
+
+import mimetypes
+import re
+from datetime import datetime
+from email.utils import format_datetime
+from hashlib import sha256
+from pathlib import Path
+from threading import Condition
+from typing import Any
+from urllib.parse import quote
+from zoneinfo import ZoneInfo
+
+import jinja2
+from cachetools import LRUCache, cached
+from markupsafe import Markup
+
+from blogagent import limits, markup
+from blogagent.errors import Invalid
+from blogagent.services.public import Article
+from blogagent.text import CJK, counted
+from blogagent.web.site.replies import FOREVER, Reply
+
+_BUILT_IN = Path(__file__).parent / "theme"
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # one would make a whole feed unreadable
+_WORD = re.compile(f"[{CJK}]{{1,2}}|[^\\s{CJK}]+")
+_WORDS_A_MINUTE = 250
+
+
+class Theme:
+    """Read once, at the start, so that a mistake in it stops the server and not a reader."""
+
+    def __init__(self, folder: Path | None) -> None:
+        folders = [_BUILT_IN, *filter(None, [folder])]
+        own = jinja2.PrefixLoader({"default": jinja2.FileSystemLoader(_BUILT_IN)})
+        self._jinja = jinja2.Environment(
+            loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(folders[::-1], "utf-8-sig"), own]),
+            autoescape=jinja2.select_autoescape(),
+            auto_reload=False,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        self._jinja.globals["asset"] = self._asset
+        self._jinja.filters |= _FILTERS
+        self._files = {
+            name: _static(file)
+            for static in (folder / "static" for folder in folders)
+            for file in static.rglob("*")
+            if file.is_file() and "/." not in f"/{(name := file.relative_to(static).as_posix())}"
+        }
+        for file in (file for kind in ("html", "xml", "txt") for file in folders[-1].glob(f"*.{kind}")):
+            try:
+                self._jinja.get_template(file.name)
+            except jinja2.TemplateSyntaxError as error:
+                raise Invalid(f"The theme's {file}, line {error.lineno}: {error.message}") from None
+            except UnicodeDecodeError:
+                raise Invalid(f"The theme's {file} is not UTF-8.") from None
+
+    def render(self, template: str, context: dict[str, Any]) -> str:
+        return _NOT_XML.sub("", self._jinja.get_template(template).render(context))
+
+    def static(self, name: str, version: str) -> Reply | None:
+        """Only the address that names this very version may be kept for good: replicas can differ."""
+        if name not in self._files:
+            return None
+        plain, lasting = self._files[name]
+        return lasting if version == f"v={plain.digest}" else plain
+
+    def _asset(self, name: str) -> str:
+        version = f"?v={self._files[name][0].digest}" if name in self._files else ""
+        return f"/theme/{quote(name)}{version}"
+
+
+def _static(file: Path) -> tuple[Reply, Reply]:
+    data, media_type = file.read_bytes(), mimetypes.guess_type(file)[0] or "application/octet-stream"
+    return Reply(data, media_type), Reply(data, media_type, headers=FOREVER)
+
+
+# Any change expires every page, but few bodies change. The condition renders each only once at a time.
+@cached(
+    LRUCache(16 * limits.MB, lambda html: len(html) + 500),
+    key=lambda markdown, remote_images=True: (sha256(markdown.encode()).digest(), remote_images),
+    condition=Condition(),
+)
+def _body(markdown: str, remote_images: bool = True) -> Markup:
+    return Markup(markup.render_post(markdown, remote_images=remote_images))
+
+
+@jinja2.pass_context
+def _local(context: jinja2.runtime.Context, instant: datetime) -> datetime:
+    return instant.astimezone(ZoneInfo(context["site"].timezone))
+
+
+@jinja2.pass_context
+def _day(context: jinja2.runtime.Context, instant: datetime) -> str:
+    local = _local(context, instant)
+    return f"{local.day} {local:%b} {local.year}"
+
+
+@jinja2.pass_context
+def _absolute(context: jinja2.runtime.Context, url: str) -> str:
+    return f"{context['origin']}{url}" if url.startswith("/") else url
+
+
+def _summary(post: Article) -> str:
+    return post.excerpt or markup.opening_words(post.content)
+
+
+_FILTERS: dict[str, Any] = {
+    "absolute": _absolute,
+    "absolute_links": markup.with_absolute_links,
+    "body": _body,
+    "counted": counted,
+    "day": _day,
+    "initials": lambda name: "".join(word[0] for word in re.findall(r"\w+", name)[:2]).upper(),
+    "local": _local,
+    "minutes": lambda markdown: max(1, round(len(_WORD.findall(markdown)) / _WORDS_A_MINUTE)),
+    "rfc822": format_datetime,
+    "small": lambda url: re.sub(r"^/images/(?=[\da-f]{32}\.\w+$)", "/images/small/", url),
+    "summary": _summary,
+}

@@ -1,0 +1,110 @@
+import pytest
+from bs4 import BeautifulSoup
+
+from blogagent import limits
+from blogagent.markup import opening_words, render_post, render_reply
+
+
+def soup(html):
+    return BeautifulSoup(html, "lxml")
+
+
+def test_tables_footnotes_headings_and_code_are_rendered():
+    source = "## A b\n## A b\n~~x~~[^n]\n\n|h|\n|-:|\n|1|\n\n```rust,ignore\nfn a<T>() {}\n```\n[^n]: Note."
+    page = soup(render_post(source))
+    assert [heading["id"] for heading in page("h2")] == ["a-b", "a-b-1"]
+    assert (page.s.text, page.td["align"], page.select_one("pre .k").text) == ("x", "right", "fn")
+    assert page.pre.text == "fn a<T>() {}\n"
+    assert "Note." in page.select_one(page.sup.a["href"]).text
+    assert soup(render_post("```no-such\n<b>\n```")).pre.text == "<b>\n"
+
+
+def test_html_that_imported_posts_need_is_kept():
+    html = (
+        '<figure><img src="/a.png"><figcaption>c</figcaption></figure><details open><summary>s</summary></details>'
+        '<table><tr><td colspan="2">t</td></tr></table><video src="/v.mp4" autoplay></video><kbd>k</kbd>'
+    )
+    page = soup(render_post(html))
+    for kept in (
+        'figure img[alt=""]',
+        "figcaption",
+        "details[open] summary",
+        "td[colspan]",
+        "video[controls]",
+    ):
+        assert page.select(kept), kept
+    assert not page.select("[autoplay]")
+
+
+@pytest.mark.parametrize("render", [render_post, render_reply])
+@pytest.mark.parametrize(
+    "source",
+    [
+        "<script>alert(1)</script>",
+        "<img src=x onerror=alert(1)>",
+        '<a href="jav&#x09;ascript:alert(1)">x</a> [x](javascript:alert(1)) [x](data:text/html,x)',
+        "<svg><style><img src=x onerror=alert(1)></style></svg><iframe src=/admin></iframe>",
+        '<form action="/admin"><button class="button" style="position:fixed">x</button></form>',
+        '<p class="notice" style="color:red">x</p><base href="//a.example"><meta http-equiv="refresh">',
+        '```"><script>\nx\n```',
+    ],
+)
+def test_nothing_active_survives(render, source):
+    page = soup(render(source))
+    assert not page.select("script, style, svg, iframe, form, button, base, meta, [onerror], [style], [href]")
+    assert not page.select("[class]:not(.highlight)")
+
+
+def test_a_preview_loads_only_the_blogs_own_files_and_takes_no_id_of_its_page():
+    far = [
+        "https://a.example/x",
+        "//a.example/x",
+        "/\\a.example",
+        "/&#9;/a.example",
+        " //a.example",
+        "http:a",
+    ]
+    source = "".join(
+        f'<img src="{url}" srcset="{url}"><video poster="{url}" src="{url}"></video>' for url in far
+    )
+    page = soup(render_post(f"{source}\n\n# Save\n\n![](/images/a.png) [up](#save)", remote_images=False))
+    assert [tag["src"] for tag in page.select("[src], [poster], [srcset]")] == ["/images/a.png"]
+    assert page.a["href"] == f"#{page.h1['id']}" != "#save"
+
+
+def test_a_reply_shows_html_as_text_and_no_image():
+    page = soup(render_reply("<b>x</b> ![a](https://a.example/a.png) ~~old~~\n\n|h|\n|-|\n|1|"))
+    assert "<b>x</b>" in page.text
+    assert (page.img, page.s.text, page.td.text) == (None, "old", "1")
+    assert "noreferrer" in page.a["rel"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "![" * 500_000,
+        "<div>" * 200_000,
+        "<p>" + "".join(f"<b id={n}>" for n in range(3000)) + "<p>x" * 100_000,
+        "<div " + " ".join(f"a{n}" for n in range(130_000)) + ">",
+        "<div " + "/".join(f"a{n}" for n in range(130_000)) + ">",
+        f"[a]: /{'x' * 100_000}\n\n" + "[a] " * 1000,
+    ],
+    ids=[
+        "brackets",
+        "nesting",
+        "reopened formatting",
+        "attributes",
+        "slashed attributes",
+        "repeated address",
+    ],
+)
+def test_text_that_is_built_to_be_slow_is_shown_as_typed(source, monkeypatch):
+    monkeypatch.setattr(limits, "RENDER_SECONDS", 0.3)
+    html = render_post(source)
+    assert html.startswith("<pre") and html.count("<") == 2
+
+
+def test_opening_words_are_prose_only():
+    body = "# Title\n\n![a](/a.png)\n\nA [link][ref] & `#[code]`.[^1]\n\n```\nskipped\n```\n\nB <!-- hidden "
+    assert opening_words(f"{body}{'x ' * 2000}-->\n\n[ref]: /r\n\n[^1]: Note") == "A link & #[code]. B"
+    assert opening_words("word, " * 100, 20) == "word, word, word…"

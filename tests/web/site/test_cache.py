@@ -1,0 +1,79 @@
+import asyncio
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from blogagent import clock
+from blogagent.schemas.site import SiteUpdate
+from blogagent.services import site
+from blogagent.web.site import cache
+from blogagent.web.site.cache import Edition, PageCache
+from blogagent.web.site.replies import Reply
+
+LISTS = ("/", "/feed.xml", "/sitemap.xml", "/search?q=hello")
+
+
+def test_an_unchanged_page_is_not_made_again(reader, publish, app, monkeypatch):
+    post = publish()
+    first = reader.get(post.url).text
+    monkeypatch.setattr(app.state.theme, "render", None)
+    assert reader.get(post.url).text == reader.get(f"{post.url}?utm_source=x").text == first
+
+
+def test_a_post_withdrawn_by_another_replica_is_gone_at_once(reader, blog, publish):
+    post = publish()  # `blog` has its own connections, and tells the application nothing
+    assert all(post.url in reader.get(path).text for path in LISTS)
+    held = {"If-None-Match": reader.get(post.url).headers["etag"]}
+    blog.edit(post, status="draft")
+    assert reader.get(post.url, headers=held).status_code == 404
+    assert not any(post.url in reader.get(path).text for path in LISTS)
+
+
+def test_a_scheduled_post_appears_on_the_second(reader, blog, travel):
+    due = clock.now() + timedelta(hours=1)
+    post = blog.post(status="scheduled", published_at=due)
+    travel(due - timedelta(seconds=1))
+    assert reader.get(post.url).status_code == 404
+    assert not any(post.url in reader.get(path).text for path in LISTS)
+    travel(due)
+    assert reader.get(post.url).status_code == 200
+    assert all(post.url in reader.get(path).text for path in LISTS)
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_a_forged_host_reaches_no_other_reader(reader, blog, publish):
+    publish()
+    for path in ("/", "/posts/hello", "/feed.xml", "/sitemap.xml", "/robots.txt"):
+        reader.get(path, headers={"Host": "evil.example"})
+        assert "evil" not in reader.get(path, headers={"X-Forwarded-Host": "evil.example"}).text
+        assert "evil" not in reader.get(path, headers={"Host": 'x"><evil>'}).text
+    blog.write(site.update_site, blog.owner, SiteUpdate(address="https://blog.example"))
+    assert "evil" not in reader.get("/", headers={"Host": "evil.example"}).text
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_head_and_etags_spare_the_body(reader, blog, publish):
+    post = publish()
+    for path in ("/", post.url, "/feed.xml", "/theme/site.css"):
+        whole, head = reader.get(path), reader.head(path)
+        assert (head.content, head.headers) == (b"", whole.headers)
+        assert whole.headers["cache-control"] == "no-cache"
+        assert "default-src 'none'" in whole.headers["content-security-policy"]
+        assert reader.get(path, headers={"If-None-Match": f"W/{whole.headers['etag']}"}).status_code == 304
+    held = {"If-None-Match": reader.get(post.url).headers["etag"]}
+    blog.edit(post, content="New.")
+    assert reader.get(post.url, headers=held).status_code == 200
+
+
+def test_the_cache_is_bounded_and_keeps_the_latest_pages(blog, monkeypatch):
+    monkeypatch.setattr(cache, "_ROOM", 100_000)
+
+    async def kept():
+        with closing(PageCache(blog.db)) as pages:
+            for key in range(20):
+                pages.put(key, blog.read(Edition.of), Reply("x" * 20_000))
+            found = await asyncio.gather(*map(pages.get, range(20)))
+        return [key for key, page in enumerate(found) if page]
+
+    assert asyncio.run(kept()) == [16, 17, 18, 19]
