@@ -3,7 +3,7 @@
 from pathlib import Path
 from zoneinfo import available_timezones
 
-from pydantic import AliasChoices, DirectoryPath, Field, SecretStr, ValidationError, field_validator
+from pydantic import AliasChoices, DirectoryPath, Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from blogagent.errors import Invalid
@@ -33,6 +33,10 @@ class Settings(BaseSettings):
         None,
         validation_alias=AliasChoices("GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_GENERATIVE_AI_API_KEY"),
     )
+
+    search_url: HttpUrl | None = None
+    wikipedia_url: HttpUrl = HttpUrl("https://en.wikipedia.org")
+    fetch_allow: str = ""
 
     turns_per_minute: int = Field(30, ge=1)
     tokens_per_day: int | None = Field(None, ge=1)

@@ -13,6 +13,7 @@ from langchain_core.messages import (
 )
 
 from blogagent.models import Message
+from blogagent.tools import Result
 
 
 def replay(stored: Sequence[Message], statuses: Mapping[int, str]) -> list[BaseMessage]:
@@ -31,6 +32,20 @@ def replay(stored: Sequence[Message], statuses: Mapping[int, str]) -> list[BaseM
     return messages
 
 
+def tool_message(name: str, call_id: str | None, result: Result) -> ToolMessage:
+    return ToolMessage(
+        result.text if result.ok else f"Error: {result.text}",
+        tool_call_id=call_id,
+        name=name,
+        status="success" if result.ok else "error",
+        artifact={
+            "change_id": result.change and result.change.id,
+            "exposes": result.exposes,
+            "data": result.data,
+        },
+    )
+
+
 def is_exposed(messages: Sequence[BaseMessage]) -> bool:
     """Whether they hold text that someone else wrote, which may be steering the model."""
     return any(isinstance(message, ToolMessage) and message.artifact["exposes"] for message in messages)
@@ -43,13 +58,8 @@ def transcript(messages: Sequence[BaseMessage], last_words: str) -> list[dict[st
     last = next((message for message in reversed(whole) if isinstance(message, AIMessage)), None)
     for call in last.tool_calls if last else ():
         if call["id"] not in answered:
-            artifact = {"change_id": None, "exposes": False, "data": None}
-            text = "Error: not run, because the turn ended."
-            whole.append(
-                ToolMessage(
-                    text, tool_call_id=call["id"], name=call["name"], artifact=artifact, status="error"
-                )
-            )
+            unrun = Result("not run, because the turn ended.", ok=False)
+            whole.append(tool_message(call["name"], call["id"], unrun))
     if not whole or isinstance(whole[-1], ToolMessage):
         whole.append(AIMessage(last_words))
     return messages_to_dict(whole)

@@ -2,7 +2,7 @@
 
 1. `Agent.begin` loads the last ten stored messages and stores the new one.
 2. `Turn` lets code answer a yes or no, and otherwise runs the `create_agent` loop. `Guards` wraps each
-   model call and each tool call in it.
+   model call and each tool call in it. After a yes to a research plan, `research.py` takes over.
 3. The answer is stored with its steps and token counts, however the turn ended.
 """
 
@@ -22,7 +22,7 @@ from langchain_core.runnables import Runnable
 from langchain_core.tools import StructuredTool
 
 from blogagent import limits
-from blogagent.agent import history
+from blogagent.agent import history, research
 from blogagent.agent.decisions import read_decisions
 from blogagent.agent.prompt import system_prompt
 from blogagent.agent.report import Report
@@ -159,13 +159,17 @@ class Turn:
         try:
             for decision in decisions:
                 name = "approve" if decision.approved else "reject"
-                await self._step(
-                    name, {"change": decision.change_id}, decision.carry_out, self.agent.db, self.person
-                )
+                work = asyncio.to_thread(decision.carry_out, self.agent.db, self.person)
+                await self.step(name, {"change": decision.change_id}, work)
             if not decisions:
                 error = await self._supervise(asyncio.create_task(self._loop()))
+            elif plans := await asyncio.to_thread(
+                research.approved_plans, self.agent.db, self.person, self.report.steps
+            ):
+                error = await self._supervise(asyncio.create_task(research.carry_out(self, plans)))
             self._close_reply(error)
-            transcript = None if decisions else history.transcript(self.messages, error or "(Shown above.)")
+            by_code = decisions and not self.messages
+            transcript = None if by_code else history.transcript(self.messages, error or "(Shown above.)")
             answer = turns.Answer(self.report.reply, self.report.steps, transcript, self.usage, error)
             response = await asyncio.to_thread(self._store, answer)
             return response
@@ -176,7 +180,7 @@ class Turn:
             self.report.finish(response, error)
 
     async def _loop(self) -> None:
-        graph = self.agent.graph(await self._model())
+        graph = self.agent.graph(await self.model())
         messages = [*self.context.replayed, HumanMessage(self.request.message)]
         async for part in graph.astream(
             {"messages": messages}, context=self, stream_mode=["messages"], version="v2"
@@ -184,7 +188,7 @@ class Turn:
             if isinstance(message := part["data"][0], AIMessage):
                 self.report.words(message.text)
 
-    async def _model(self) -> BaseChatModel:
+    async def model(self) -> BaseChatModel:
         provider = self.agent.provider
         while True:
             if (status := provider.status()).state == "loading":
@@ -219,18 +223,8 @@ class Turn:
         async with self._tool_lock:
             if self._stop.is_set():
                 raise asyncio.CancelledError
-            result = await self._step(name, arguments, self._run_tool, name, arguments)
-            message = ToolMessage(
-                result.text if result.ok else f"Error: {result.text}",
-                tool_call_id=call_id,
-                name=name,
-                status="success" if result.ok else "error",
-                artifact={
-                    "change_id": result.change and result.change.id,
-                    "exposes": result.exposes,
-                    "data": result.data,
-                },
-            )
+            result = await self.step(name, arguments, asyncio.to_thread(self._run_tool, name, arguments))
+            message = history.tool_message(name, call_id, result)
             self.messages.append(message)
             return message
 
@@ -248,12 +242,10 @@ class Turn:
             self._writes.append((self.usage.model_calls, name, arguments))
         return result
 
-    async def _step(
-        self, name: str, arguments: dict[str, Any], work: Callable[..., Result], *given: Any
-    ) -> Result:
+    async def step(self, name: str, arguments: dict[str, Any], work: Awaitable[Result]) -> Result:
         self.report.step_started(name, arguments)
         started = time.perf_counter()
-        result = await asyncio.to_thread(work, *given)
+        result = await work
         self.report.step_ended(name, arguments, result, time.perf_counter() - started)
         self._results.append((name, result))
         return result

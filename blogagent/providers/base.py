@@ -24,6 +24,8 @@ class Status:
 class Provider:
     """A chat model that needs no preparation. One is shared by every chat in the process."""
 
+    small = False  # too small to run a tool loop of its own, so code fixes the steps of research
+
     def __init__(
         self, name: str, model: BaseChatModel | None = None, *, timeout: float = 60, privacy: str = ""
     ) -> None:

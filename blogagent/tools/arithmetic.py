@@ -8,7 +8,7 @@ from functools import cache
 from typing import Any
 
 from pydantic import Field
-from simpleeval import InvalidExpression, SimpleEval
+from simpleeval import InvalidExpression, SimpleEval  # type: ignore[import-untyped]
 
 from blogagent.errors import Invalid
 from blogagent.text import plain, quoted
@@ -114,9 +114,7 @@ def _converted(result: Any, to_unit: str) -> tuple[float, str]:
     if to_unit == "%":
         return float(result) * 100, "%"
     if to_unit:
-        raise Invalid(
-            f"Convert from what? Put the unit in the expression, as in “350 F”, for {quoted(to_unit)}."
-        )
+        raise Invalid("Convert from what? Put the unit in the expression, as in “350 F”.")
     return float(result), ""
 
 

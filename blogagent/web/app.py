@@ -10,7 +10,7 @@ from blogagent.agent.turn import Agent
 from blogagent.providers.base import Provider
 from blogagent.services.startup import open_blog
 from blogagent.settings import Settings, load_settings
-from blogagent.web import api, health, problems
+from blogagent.web import api, health, mcp, problems
 from blogagent.web.body_limit import BodyLimit
 from blogagent.web.site import serving
 from blogagent.web.site.cache import PageCache
@@ -46,4 +46,5 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
     serving.install(app)
     app.include_router(health.router)
     app.include_router(api.router)
+    app.router.routes.append(mcp.route)
     return app

@@ -21,6 +21,8 @@ Attempt = Future[BaseChatModel | str]  # the model, or why there is none
 
 
 class EmbeddedProvider(Provider):
+    small = True
+
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(
             f"embedded:{name or weights.DEFAULT}",

@@ -2,11 +2,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query
 
+from blogagent.agent import research
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.changes import ChangeDetail, ChangeFilter, ChangeOut, Rejection
 from blogagent.services import changes
 from blogagent.web.api.common import RowId
-from blogagent.web.deps import Caller, Db
+from blogagent.web.deps import Caller, Db, TheAgent
 
 router = APIRouter(prefix="/changes", tags=["changes"])
 
@@ -32,8 +33,10 @@ def get_change(
 
 
 @router.post("/{change_id}/approve")
-def approve(change_id: RowId, db: Db, caller: Caller) -> ChangeOut:
-    return changes.approve(db, caller, change_id)
+async def approve(change_id: RowId, agent: TheAgent, caller: Caller) -> ChangeOut:
+    """For a research plan, this returns when the answer is in the conversation that asked for it."""
+    change, _conversation = await research.approve(agent, caller, change_id)
+    return change
 
 
 @router.post("/{change_id}/reject")

@@ -1,0 +1,109 @@
+"""Fetching one page, within limits on its address, size and time."""
+
+import asyncio
+import socket
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import httpx2
+
+from blogagent import __version__, limits
+from blogagent.errors import Invalid, TooLarge, Unavailable
+from blogagent.research import addresses
+from blogagent.text import clip
+
+HEADERS = {"User-Agent": f"blogagent/{__version__} (research for a blog's author)"}
+_MOST_REDIRECTS = 5
+_READABLE = ("text/html", "application/xhtml+xml", "text/plain", "text/markdown")
+
+
+@dataclass(frozen=True)
+class Page:
+    url: str  # after redirects
+    title: str
+    text: str
+
+
+async def fetch(address: str, allowed: str = "") -> Page:
+    """A refusal's message is a clause, such as "it answered 404"."""
+    url = addresses.web_address(address)
+    try:
+        async with asyncio.timeout(limits.FETCH_SECONDS):
+            for _ in range(_MOST_REDIRECTS + 1):
+                response, body = await _get(url, allowed)
+                if not response.has_redirect_location:
+                    break
+                url = addresses.web_address(str(url.join(response.headers["location"])))
+            else:
+                raise Invalid(f"it redirects more than {_MOST_REDIRECTS} times")
+    except TimeoutError:
+        raise Unavailable(f"it took more than {limits.FETCH_SECONDS} s") from None
+    except (OSError, UnicodeError, httpx2.HTTPError, httpx2.InvalidURL) as error:
+        raise Unavailable("it could not be reached") from error
+    return await asyncio.to_thread(_page, url, response, body)
+
+
+async def resolve(host: str, port: int) -> list[str]:
+    found = await asyncio.get_running_loop().getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
+
+
+async def _get(url: httpx2.URL, allowed: str) -> tuple[httpx2.Response, bytes]:
+    resolved = await resolve(url.raw_host.decode(), addresses.port_of(url))
+    addresses.check(url, resolved, allowed)
+    for ip in resolved[:-1]:
+        try:
+            return await _get_from(ip, url)
+        except (httpx2.ConnectError, httpx2.ConnectTimeout):
+            continue  # such as an IPv6 address on a network without IPv6
+    return await _get_from(resolved[-1], url)
+
+
+async def _get_from(ip: str, url: httpx2.URL) -> tuple[httpx2.Response, bytes]:
+    """Connects to the address that was checked, since a second look-up could give another.
+
+    For the same reason no proxy is used. The certificate is still checked against the host's name.
+    """
+    pinned: dict[str, Any] = {
+        "url": url.copy_with(host=ip),
+        "headers": {**HEADERS, "Host": url.netloc.decode()},
+        "extensions": {"sni_hostname": url.raw_host.decode()},
+    }
+    async with (
+        httpx2.AsyncClient(trust_env=False, timeout=httpx2.Timeout(None, connect=5)) as client,
+        client.stream("GET", **pinned) as response,
+    ):
+        if response.has_redirect_location:
+            return response, b""
+        if not response.is_success:
+            raise Unavailable(f"it answered {response.status_code}")
+        if _kind(response) not in _READABLE:
+            raise Invalid("it is not a web page or plain text")
+        body = bytearray()
+        async for chunk in response.aiter_bytes():  # counted after decompression
+            body += chunk
+            if len(body) > limits.FETCH_BYTES:
+                raise TooLarge(f"it is larger than {limits.FETCH_BYTES // limits.MB} MB")
+        return response, bytes(body)
+
+
+def _kind(response: httpx2.Response) -> str:
+    return str(response.headers.get("content-type", "text/html")).partition(";")[0].strip().lower()
+
+
+def _page(url: httpx2.URL, response: httpx2.Response, body: bytes) -> Page:
+    warnings.filterwarnings("ignore", "SOCKS support")  # trafilatura probes for it, for downloads of its own
+    import trafilatura
+    from bs4 import UnicodeDammit
+
+    declared = [response.charset_encoding] if response.charset_encoding else []
+    title, text = "", UnicodeDammit(body, declared, is_html=True).unicode_markup or ""
+    if "html" in _kind(response):
+        tree, text = trafilatura.load_html(text), ""
+        if tree is not None:
+            title = tree.findtext(".//title") or ""
+            text = trafilatura.extract(tree, include_comments=False, fast=True) or ""
+    if not text.strip():
+        raise Invalid("it holds no readable text")
+    return Page(str(url), clip(title, 120) or url.host, text.replace("\x00", ""))

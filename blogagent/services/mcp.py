@@ -1,0 +1,27 @@
+"""Who an MCP client acts as. The server cannot see the client's context, so it remembers what it gave out."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+from sqlalchemy.orm import Session
+
+from blogagent import clock
+from blogagent.db import Database
+from blogagent.services import credentials
+from blogagent.services.access import Actor
+
+EXPOSED_MINUTES = 60
+
+
+def client_actor(session: Session, token: str) -> Actor:
+    actor = credentials.authenticate(session, token, "mcp")
+    credential = credentials.lookup(session, token)
+    since = clock.now() - timedelta(minutes=EXPOSED_MINUTES)
+    exposed = bool(credential and credential.exposed_at and credential.exposed_at > since)
+    return replace(actor, by_agent=True, exposed=exposed)
+
+
+def mark_exposed(db: Database, token: str) -> None:
+    with db.write("exposure") as session:
+        if credential := credentials.lookup(session, token):
+            credential.exposed_at = clock.now()
