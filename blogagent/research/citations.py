@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from pydantic import BaseModel, Field
 
 from blogagent.errors import Invalid
-from blogagent.links import rewrite_links
+from blogagent.links import CODE, rewrite_links
 from blogagent.research.addresses import web_address
 from blogagent.research.fetch import Page
 from blogagent.text import CJK, fold, plain
@@ -77,7 +77,7 @@ def check_prose(markdown: str, sources: list[Page]) -> tuple[str, int]:
 def stands_in(quotation: str, page: Page) -> bool:
     """Word for word, whatever the case, spacing and punctuation."""
     words = _words(quotation)
-    return bool(words) and f" {' '.join(words)} " in f" {' '.join(_words(page.text))} "
+    return bool(words) and f" {' '.join(words)} " in f" {' '.join(_words(f'{page.title} {page.text}'))} "
 
 
 def _is_supported(text: str, sources: list[Page]) -> bool:
@@ -88,7 +88,8 @@ def _is_supported(text: str, sources: list[Page]) -> bool:
         return address
 
     rewrite_links(text, collect)
-    quotations = ["".join(groups) for groups in _QUOTATION.findall(_MARKER.sub("", text))]
+    prose = re.sub(CODE, "", _MARKER.sub("", text), flags=re.MULTILINE)
+    quotations = ["".join(groups) for groups in _QUOTATION.findall(prose)]
     return {_key(address) for address in cited} <= {_key(page.url) for page in sources} and all(
         len(_words(quotation)) < _SHORTEST_QUOTATION or any(stands_in(quotation, page) for page in sources)
         for quotation in quotations

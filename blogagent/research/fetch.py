@@ -70,8 +70,11 @@ async def _get_from(ip: str, url: httpx2.URL) -> tuple[httpx2.Response, bytes]:
         "headers": {**HEADERS, "Host": url.netloc.decode()},
         "extensions": {"sni_hostname": url.raw_host.decode()},
     }
+    direct = httpx2.AsyncHTTPTransport()  # it reads SSL_CERT_FILE from the environment, but no proxy
     async with (
-        httpx2.AsyncClient(trust_env=False, timeout=httpx2.Timeout(None, connect=5)) as client,
+        httpx2.AsyncClient(
+            transport=direct, trust_env=False, timeout=httpx2.Timeout(None, connect=5)
+        ) as client,
         client.stream("GET", **pinned) as response,
     ):
         if response.has_redirect_location:

@@ -1,3 +1,4 @@
+import json
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -11,6 +12,7 @@ from blogagent.agent import research
 from blogagent.providers.base import Provider
 from blogagent.web.app import create_app
 from tests.conftest import settings_for
+from tests.support import gemini
 from tests.support.scripted import Scripted, call
 from tests.support.web import DANCE, WINTER, Web, article
 
@@ -193,3 +195,24 @@ def test_for_a_small_model_code_fixes_the_steps(plan, yes, app, web, model):
     assert answer["steps"][1]["data"] == {"sources": [f"{web.url}/dance", f"{web.url}/wiki/Honey_bee"]}
     assert WINTER in text_of(model.seen[-1:]) and DANCE not in text_of(model.seen[-1:])
     assert "/gone was skipped because it answered 404" in answer["reply"]
+
+
+def test_gemini_accepts_every_request_of_a_researched_draft_and_its_follow_up(settings, blog, web, reading):
+    script = [
+        *(
+            gemini.call("research", question=QUESTION, queries=["bee dance"], draft=True),
+            gemini.say("Shall I?"),
+        ),
+        *(gemini.overloaded(), gemini.call("read_page", url=f"{web.url}/dance"), gemini.say("done")),
+        gemini.say(json.dumps(reading[-1].tool_calls[0]["args"])),
+        gemini.say(json.dumps({"title": "Bees", "body": "Bees dance. [1]"})),
+        gemini.say("Here they are."),
+    ]
+    with gemini.GeminiServer(*script) as server:
+        app = create_app(server.settings(database_url=settings.database_url, **web.settings))
+        with TestClient(app, headers=blog.headers()) as client:
+            said = ["research bees and draft a post", "yes", "yes", "give me the links"]
+            answers = [client.post("/api/chat", json={"message": message}).json() for message in said]
+    assert [answer["error"] for answer in answers] == [None] * 4
+    assert answers[2]["reply"].startswith("Created 1 draft post")
+    assert answers[1]["usage"]["input_tokens"] > 0

@@ -66,6 +66,10 @@ def test_true_links_and_quotations_stay_and_numbers_without_a_source_go():
     assert check_prose(f"{text} [7]", [PAGE]) == (text, 0)
 
 
+def test_a_string_in_code_is_not_a_quotation():
+    assert check_prose('Run `print("one two three four")`.', [PAGE])[1] == 0
+
+
 def test_the_passage_on_the_question_is_found_deep_in_a_long_page():
     filler = "The shop sells jars of all sizes and the parking is free on most days. " * 500
     found = relevant(f"{filler}{FRISCH} {filler}", "Who decoded the dance?", 200)
