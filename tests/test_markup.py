@@ -10,7 +10,8 @@ def soup(html):
 
 
 def test_tables_footnotes_headings_and_code_are_rendered():
-    source = "## A b\n## A b\n~~x~~[^n]\n\n|h|\n|-:|\n|1|\n\n```rust,ignore\nfn a<T>() {}\n```\n[^n]: Note."
+    code = "```rust,ignore\nfn a<T>() {}\n```"
+    source = f"## A b\n## A b\n~~x~~[^n]\n\n|h|\n|-:|\n|1|\n\n{code}\n[^n]: Note."
     page = soup(render_post(source))
     assert [heading["id"] for heading in page("h2")] == ["a-b", "a-b-1"]
     assert (page.s.text, page.td["align"], page.select_one("pre .k").text) == ("x", "right", "fn")
