@@ -12,7 +12,10 @@ CODE = (
 )
 """Fenced and inline code, where nothing is a link. Needs `re.MULTILINE`."""
 
-OWN_PAGES = re.compile(r"/(admin|api|docs|feed\.xml|healthz|mcp|robots\.txt|search|sitemap\.xml)?")
+OWN_PAGES = re.compile(
+    r"/(|admin|api(/.*)?|docs|healthz|mcp|pages|page/\d+|search"
+    r"|robots\.txt|(sitemap|feed|rss|atom)\.xml|feed|rss)"
+)
 """The addresses that are served whatever the blog holds."""
 
 _DESTINATION = r"<[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+"

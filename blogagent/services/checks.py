@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -19,6 +20,7 @@ from blogagent.schemas.findings import Fix, Flag
 from blogagent.services.access import Actor, current
 from blogagent.services.findings import flag
 from blogagent.services.images import all_images
+from blogagent.services.public import live_address
 from blogagent.services.site import get_site
 from blogagent.text import clip, fold
 
@@ -58,9 +60,8 @@ def _links(session: Session) -> Iterator[Flag]:
             by_slug[fold(post.slug)].append(quote(f"/{post.kind}s/{post.slug}"))
     for path, post_id in session.execute(select(Redirect.path, Redirect.post_id)):
         leads_to[path].add(post_id)
-    others = {f"/tags/{slug}" for slug in session.scalars(select(Tag.slug).where(~Tag.internal))}
-    others |= {f"/authors/{slug}" for slug in session.scalars(select(User.slug))}
-    others |= {image.url for image in all_images(session)}
+    images = {image.url for image in all_images(session)}
+    is_served = cache(lambda path: path in images or live_address(session, path))
 
     for post in _live_posts(session, Post.cover):
         for url, is_image in dict.fromkeys([*links_in(post.content), (post.cover, True)]):
@@ -68,14 +69,12 @@ def _links(session: Session) -> Iterator[Flag]:
             if not (is_local(url) or (host and url_host == host)):
                 continue
             path = old_path(quote(posixpath.normpath(posixpath.join(f"/{post.kind}s", path or "/"))))
+            path = path.removesuffix("/index.html") if path not in leads_to else path
             targets = leads_to.get(path + query) or leads_to.get(path, set())
-            is_own = OWN_PAGES.fullmatch(path) and not re.match(r"\?(p|page_id)=", query)
-            if (
-                path in others
-                or (is_own and not targets)
-                or targets & public
-                or (targets and not post.public)
-            ):
+            if targets:
+                if targets & public or not post.public:
+                    continue
+            elif not re.match(r"\?(p|page_id)=", query) and (OWN_PAGES.fullmatch(path) or is_served(path)):
                 continue
             problem = "leads to a post that readers cannot see" if targets else "leads nowhere"
             message = (

@@ -16,6 +16,7 @@ SCRIPTS = "Scripts, styles and forms are left out"
 
 _ACTIVE = ["script", "style", "form", "input", "select", "textarea", "svg", "canvas", "template"]
 _GHOST_CONTROLS = {"kg-audio-player", "kg-toggle-card-icon", "kg-video-overlay", "kg-video-player-container"}
+_STYLED = ("align", "has-text-", "wp-block-columns")
 _EMBEDDED = ["iframe", "embed", "object"]
 _INLINE_HTML = {
     "abbr",
@@ -65,56 +66,68 @@ def to_markdown(html: str, note: Note) -> str:
 
 
 def _tidy(soup: BeautifulSoup, note: Note) -> None:
-    for comment in [node for node in soup.descendants if isinstance(node, Comment)]:
-        comment.extract()
-    tags = soup.find_all(True)
-    targets = {str(tag["href"])[1:] for tag in tags if str(tag.get("href", "")).startswith("#")}
-    for tag in tags:
-        if tag.decomposed:
+    comments = [node for node in soup.descendants if isinstance(node, Comment)]
+    pending, tags = list(soup.contents), []
+    while pending:
+        if not isinstance(tag := pending.pop(), Tag):
             continue
-        classes = set(tag.get_attribute_list("class"))
-        if tag.get("style") or any(
-            name.startswith(("align", "has-text-", "wp-block-columns")) for name in classes
-        ):
-            note("Colours, sizes, columns and alignment give way to this blog's theme", "")
-        if classes & _GHOST_CONTROLS or (
-            tag.name == "noscript" and tag.img and soup.select_one("[data-src], [data-lazy-src]")
-        ):
-            tag.decompose()
-        elif "kg-callout-card" in classes:
-            tag.name = "blockquote"
-        elif classes & {"kg-callout-emoji", "kg-callout-text"}:
-            tag.name = "span"
-            tag.append(" ")
-        elif tag.name in _ACTIVE or "kg-signup-card" in classes:
-            note(SCRIPTS, f"<{tag.name}>")
-            tag.decompose()
-        elif tag.name in _EMBEDDED:
-            _link_to_embed(soup, tag, note)
-        elif tag.name in ("audio", "video"):
-            note(MEDIA, str((tag.find(src=True) or tag).get("src", "")))
-        elif tag.name == "img":
-            tag["src"] = tag.get("data-src") or tag.get("data-lazy-src") or tag.get("src") or ""
-        elif "kg-bookmark-container" in classes:
-            tag.string = next(tag.stripped_strings, str(tag.get("href", "")))
-            note("Bookmark cards become links", tag.get_text())
-        elif tag.name in ("ul", "ol") and (item := tag.find_previous_sibling("li")):
-            item.append(tag)
-        elif tag.name in _PLAIN_BLOCKS:
-            tag.name = "div"
-        elif tag.name == "code" and "\n" in tag.get_text().strip() and not tag.find_parent("pre"):
-            tag.wrap(soup.new_tag("pre"))
-        if not tag.decomposed and (anchor := tag.get("id") or tag.get("name")) in targets:
+        if _stays(soup, tag, classes := set(tag.get_attribute_list("class")), note):
+            _reshape(soup, tag, classes, note)
+            tags.append(tag)
+            pending += reversed(tag.contents)
+    targets = {str(tag["href"])[1:] for tag in tags if str(tag.get("href", "")).startswith("#")}
+    for comment in comments:
+        comment.extract()
+    for tag in tags:
+        if (anchor := tag.get("id") or tag.get("name")) in targets:
             del tag["id"]
-            tag.insert(0, soup.new_tag("span", id=str(anchor), attrs={"data-target": "1"}))
-    for tag in soup.find_all(["span", "font"]):
-        if not tag.get("data-target"):
+            tag.insert(0, soup.new_tag("span", id=str(anchor)))
+        if tag.name in ("span", "font"):
             tag.unwrap()  # so that text is escaped whole, not in pieces
-    for tag in soup.find_all("br"):
+    for tag in tags:
         # A Markdown break needs text on both sides, or its backslash shows.
-        if not tag.find_parent("pre") and not (_inline(tag.previous_siblings) and _inline(tag.next_siblings)):
-            tag.attrs["data-edge"] = "1"
+        if tag.name == "br" and not (_inline(tag.previous_siblings) and _inline(tag.next_siblings)):
+            tag["data-edge"] = "1"
     soup.smooth()
+
+
+def _stays(soup: BeautifulSoup, tag: Tag, classes: set[str], note: Note) -> bool:
+    """Whether the tag stays. One that does not is removed, and noted if readers will miss it."""
+    if tag.name in _ACTIVE or "kg-signup-card" in classes:
+        note(SCRIPTS, f"<{tag.name}>")
+    elif tag.name in _EMBEDDED:
+        _link_to_embed(soup, tag, note)
+    elif not (classes & _GHOST_CONTROLS or (tag.name == "noscript" and _is_lazy(tag.find_previous("img")))):
+        return True
+    tag.extract()
+    return False
+
+
+def _is_lazy(image: Tag | None) -> bool:
+    return bool(image and (image.get("data-src") or image.get("data-lazy-src")))
+
+
+def _reshape(soup: BeautifulSoup, tag: Tag, classes: set[str], note: Note) -> None:
+    if tag.get("style") or any(name.startswith(_STYLED) for name in classes):
+        note("Colours, sizes, columns and alignment give way to this blog's theme", "")
+    if "kg-callout-card" in classes:
+        tag.name = "blockquote"
+    elif classes & {"kg-callout-emoji", "kg-callout-text"}:
+        tag.name = "span"
+        tag.append(" ")
+    elif "kg-bookmark-container" in classes:
+        tag.string = next(tag.stripped_strings, str(tag.get("href", "")))
+        note("Bookmark cards become links", tag.get_text())
+    elif tag.name in ("audio", "video"):
+        note(MEDIA, str((tag.find(src=True) or tag).get("src", "")))
+    elif tag.name == "img":
+        tag["src"] = tag.get("data-src") or tag.get("data-lazy-src") or tag.get("src") or ""
+    elif tag.name in ("ul", "ol") and (item := tag.find_previous_sibling("li")):
+        item.append(tag)
+    elif tag.name in _PLAIN_BLOCKS:
+        tag.name = "div"
+    elif tag.name == "code" and "\n" in tag.get_text().strip() and not tag.find_parent("pre"):
+        tag.wrap(soup.new_tag("pre"))
 
 
 def _inline(siblings: Any) -> bool:
@@ -134,7 +147,6 @@ def _link_to_embed(soup: BeautifulSoup, tag: Tag, note: Note) -> None:
         link = soup.new_tag("a", href=url, string=str(tag.get("title") or url))
         tag.insert_before(link)
         link.wrap(soup.new_tag("p"))
-    tag.decompose()
 
 
 def _kept(tag: Tag) -> str:
@@ -197,7 +209,7 @@ class _Converter(MarkdownConverter):
         return f"<{el.name}{title}>{inner}</{el.name}>"
 
     def convert_span(self, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if el.get("data-target") and "_noformat" not in parent_tags:
+        if el.get("id") and "_noformat" not in parent_tags:
             return f'<span id="{escape(str(el["id"]))}"></span>'
         return text
 
@@ -213,7 +225,7 @@ class _Converter(MarkdownConverter):
     def convert_a(self, el: Tag, text: str, parent_tags: set[str]) -> str:
         if "_noformat" in parent_tags or not el.get("href") or not text.strip():
             return text
-        if el.find([*_BLOCKS, "figure"]):
+        if any(getattr(node, "name", None) in (*_BLOCKS, "figure") for node in el.descendants):
             return f"\n\n<div>{_kept(el).strip()}</div>\n\n"
         if el.get_text() == el["href"] and re.fullmatch(r"https?://[^\s<>]+", el.get_text()):
             return f"<{el['href']}>"

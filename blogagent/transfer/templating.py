@@ -20,6 +20,7 @@ _COMMENT = (
 )
 _TAG = re.compile(
     rf"{_RAW}|{CODE}|(?P<comment>(?s:{_COMMENT}))|(?P<tag>\{{\{{(?s:.{{1,1000}}?)\}}\}}|\{{%(?s:.{{1,1000}}?)%\}})"
+    r"| \{#(?P<anchor>[\w-]+)\}$"
     r"|(?P<style>\{:[ .#\w][^{}\n]*\})|<(?P<active>script|style|form|iframe|object|embed|svg)\b",
     re.M,
 )
@@ -44,6 +45,8 @@ def expand_tags(body: str, variables: dict[str, dict[str, Any]], note: Note) -> 
         if found["comment"]:
             note("Comments in templates are left out", "")
             return ""
+        if found["anchor"]:
+            return f' <span id="{found["anchor"]}"></span>'
         if found["style"]:
             note("Kramdown's attributes are left out", found[0])
             return ""
