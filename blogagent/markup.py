@@ -58,6 +58,7 @@ _CLOSING = re.compile(r"</([a-z][a-z\d]*)", re.I)
 _NEEDS_NO_END = {"br", "col", "dd", "dt", "hr", "img", "li", "p", "source", "td", "th", "tr", "wbr"}
 _WHOLE_TAG = re.compile(r"""<[a-z](?:=\s*+"[^"]*"|=\s*+'[^']*'|[^>])*+""")
 _LONGEST_HIGHLIGHTED = 20_000
+_UNLIKE_CODE = re.compile(r"^.{1000}|\s{150}", re.M)
 _OPENING_CHARACTERS = 3_000
 _DEFINITION = re.compile(r"^(\[[^\[\]\n]{1,200}\]):[ \t]*\n?[ \t]*\S{1,500}", re.M)
 _FOOTNOTE_MARK = re.compile(r'<sup class="footnote-ref">.*?</sup>')
@@ -141,7 +142,8 @@ def _watch_time(state: Any, *_: Any) -> bool:
 
 @cache
 def _parser(*, posts: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"html": posts, "breaks": not posts}).enable(["table", "strikethrough"])
+    options = {"html": posts, "breaks": not posts, "maxNesting": 60}  # what lies deeper is dropped
+    parser = MarkdownIt("commonmark", options).enable(["table", "strikethrough"])
     if posts:
         parser.use(footnote_plugin, inline=False).use(gfm_autolink_plugin).use(anchors_plugin, max_level=6)
         parser.add_render_rule("fence", _fence)
@@ -162,12 +164,9 @@ def _fence(_renderer: Any, tokens: Sequence[Token], index: int, _options: Any, e
                 raise _TooCostly
 
     html = escape(code)
-    if (
-        language
-        and env["highlight"]
-        and len(code) <= _LONGEST_HIGHLIGHTED
-        and thread_time() < env["deadline"]
-    ):
+    # One step of a lexer cannot be interrupted, and some backtrack for minutes over long lines or gaps.
+    ordinary = len(code) <= _LONGEST_HIGHLIGHTED and not _UNLIKE_CODE.search(code)
+    if language and ordinary and env["highlight"] and thread_time() < env["deadline"]:
         try:
             parts = get_lexer_by_name(language, stripnl=False, startinline=True).get_tokens(code)
             html = format_tokens(in_time(parts), HtmlFormatter(nowrap=True))

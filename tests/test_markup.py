@@ -22,8 +22,9 @@ def test_tables_footnotes_headings_and_code_are_rendered():
 
 def test_html_that_imported_posts_need_is_kept():
     html = (
-        '<figure><img src="/a.png"><figcaption>c</figcaption></figure><details open><summary>s</summary></details>'
-        '<table><tr><td colspan="2">t</td></tr></table><video src="/v.mp4" autoplay></video><kbd>k</kbd>'
+        '<figure><img src="/a.png"><figcaption>c</figcaption></figure>'
+        '<details open><summary>s</summary></details><table><tr><td colspan="2">t</td></tr></table>'
+        '<video src="/v.mp4" autoplay></video>'
     )
     page = soup(render_post(html))
     for kept in (
@@ -103,6 +104,12 @@ def test_text_that_is_built_to_be_slow_is_shown_as_typed(source, monkeypatch):
     monkeypatch.setattr(limits, "RENDER_SECONDS", 0.3)
     html = render_post(source)
     assert html.startswith("<pre") and html.count("<") == 2
+
+
+def test_code_that_would_stall_its_lexer_is_shown_without_colours():
+    code = "int a" + " \n" * 9000 + "!\n"
+    page = soup(render_post(f"```c\n{code}```"))
+    assert page.pre.text.startswith("int a") and not page.select("pre span")
 
 
 def test_opening_words_are_prose_only():
