@@ -69,6 +69,12 @@ def list_messages(session: Session, actor: Actor, name: str, paging: Paging) -> 
     return Page(items=items, total=total(session, Message, *where), next=after)
 
 
+def is_answering(session: Session, actor: Actor, name: str) -> bool:
+    """Whether a turn is running in it now, on any replica."""
+    turns = select(Turn.id).filter_by(user_id=actor.id, conversation=name)
+    return session.scalar(turns.where(Turn.lease_until > clock.now()).limit(1)) is not None
+
+
 def forget(session: Session, actor: Actor, name: str) -> None:
     session.execute(delete(Message).filter_by(user_id=actor.id, conversation=name))
     ended = update(Turn).filter_by(user_id=actor.id, conversation=name, lease_until=None)

@@ -1,6 +1,18 @@
 """The one registry of tools, which chat and MCP both serve."""
 
-from blogagent.tools import arithmetic, bulk, changes, checkup, counts, mock, notes, posts, research, site, users
+from blogagent.tools import (
+    arithmetic,
+    bulk,
+    changes,
+    checkup,
+    counts,
+    mock,
+    notes,
+    posts,
+    research,
+    site,
+    users,
+)
 from blogagent.tools.base import Result, Tool
 
 __all__ = ["TOOLS", "Result", "Tool"]

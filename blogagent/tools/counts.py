@@ -28,9 +28,8 @@ def count_posts(call: Call, given: Counting) -> Result:
     line = counts.summary if call.actor.is_at_least("editor") else f"{counts.summary} that you can see"
     if given.group_by:
         text = f"{line}, by {' and '.join(given.group_by)}:\n\n{_table(counts)}"
-        return Result(
-            text, text, counts.model_dump() | {"groups": [g.model_dump() for g in counts.groups[:600]]}
-        )
+        kept = counts.model_copy(update={"groups": counts.groups[:600]})
+        return Result(text, text, kept.model_dump() | {"groups_left_out": len(counts.groups[600:])})
     if counts.total and not given.status:
         line += ": " + ", ".join(f"{group.count:,} {group.keys[0]}" for group in counts.groups if group.count)
     line += "."

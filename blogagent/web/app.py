@@ -10,7 +10,7 @@ from blogagent.agent.turn import Agent
 from blogagent.providers.base import Provider
 from blogagent.services.startup import open_blog
 from blogagent.settings import Settings, load_settings
-from blogagent.web import api, health, mcp, problems
+from blogagent.web import api, console, health, mcp, problems
 from blogagent.web.body_limit import BodyLimit
 from blogagent.web.site import serving
 from blogagent.web.site.cache import PageCache
@@ -18,6 +18,8 @@ from blogagent.web.site.cache import PageCache
 # The paths that take a file, and how large it may be.
 UPLOADS: dict[str, int] = {
     "/api/images": limits.IMAGE_BYTES,
+    "/admin/images": limits.IMAGE_BYTES,
+    "/admin/import": limits.IMPORT_BYTES,
 }
 
 
@@ -47,4 +49,5 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
     app.include_router(health.router)
     app.include_router(api.router)
     app.router.routes.append(mcp.route)
+    app.include_router(console.router)
     return app

@@ -1,0 +1,32 @@
+"""Contributors' requests to publish, seen from the post and from the person who asked."""
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from blogagent.models import Change, ChangeRow
+from blogagent.schemas.changes import ChangeDetail
+from blogagent.services.access import Actor
+from blogagent.services.changes.log import change_detail, visible
+
+
+def latest(session: Session, actor: Actor, post_id: int) -> ChangeDetail | None:
+    record = session.scalar(_of_post(post_id).where(visible(actor)).order_by(Change.id.desc()).limit(1))
+    return record and change_detail(session, actor, record, rows=5)
+
+
+def own(session: Session, actor: Actor) -> list[ChangeDetail]:
+    """The latest few, whatever became of them."""
+    query = select(Change).where(Change.submitted, Change.actor_id == actor.id, Change.status != "stale")
+    records = session.scalars(query.order_by(Change.id.desc()).limit(20)).all()
+    return [change_detail(session, actor, record, rows=5) for record in records]
+
+
+def retire(session: Session, post_id: int, note: str) -> None:
+    """Take out of the editors' queue what could no longer be approved."""
+    for record in session.scalars(_of_post(post_id).where(Change.status == "pending")):
+        record.status, record.note = "stale", note
+
+
+def _of_post(post_id: int) -> Select[Change]:
+    rows = select(ChangeRow.change_id).filter_by(table_name="posts", row_id=post_id)
+    return select(Change).where(Change.submitted, Change.id.in_(rows))

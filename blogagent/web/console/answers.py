@@ -1,0 +1,78 @@
+"""An answer as the console shows it: the model's words, with a card or a chart where code wrote lines."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from sqlalchemy.orm import Session
+
+from blogagent.errors import NotFound
+from blogagent.schemas.changes import ChangeDetail
+from blogagent.schemas.chat import Step
+from blogagent.schemas.posts import Stats
+from blogagent.services import changes
+from blogagent.services.access import Actor
+
+CARD_ROWS = 5
+
+
+@dataclass(frozen=True)
+class Chart:
+    stats: Stats
+    rows: dict[str, dict[str, int]]  # counts by the first key, and then by the second or by "Posts"
+
+    @property
+    def most(self) -> int:
+        return max(group.count for group in self.stats.groups) or 1
+
+
+@dataclass(frozen=True)
+class Block:
+    text: str = ""  # Markdown
+    by_code: bool = False
+    failed: bool = False
+    change: ChangeDetail | None = None
+    chart: Chart | None = None
+
+
+@dataclass
+class Layout:
+    """Keeps the changes that it has read, since a streamed answer is laid out many times."""
+
+    actor: Actor
+    _changes: dict[int, ChangeDetail] = field(default_factory=dict)
+
+    def blocks(
+        self, session: Session, reply: str, steps: Sequence[Step], error: str | None
+    ) -> Iterator[Block]:
+        """Cards come from the steps, so nothing that a model writes can pass for one."""
+        reply = reply.removesuffix(error or "")
+        for step in steps:
+            if step.receipt:
+                before, found, after = reply.partition(step.receipt.strip())
+                if found:
+                    yield Block(before.strip())
+                    reply = after
+                yield self._receipt(session, step)
+        yield Block(reply.strip())
+        yield Block(error or "", failed=True)
+
+    def _receipt(self, session: Session, step: Step) -> Block:
+        if step.change_id:
+            with suppress(NotFound):  # they have since lost the right to see it
+                if step.change_id not in self._changes:
+                    detail = changes.get_change(session, self.actor, step.change_id, rows=CARD_ROWS)
+                    self._changes[detail.id] = detail
+                return Block(step.remark, change=self._changes[step.change_id])
+        return Block(step.receipt, by_code=True, failed=not step.ok, chart=_chart(step))
+
+
+def _chart(step: Step) -> Chart | None:
+    """None where the step holds only some of the groups. Its own lines then say what is left out."""
+    if not step.data or not step.data.get("groups") or step.data.get("groups_left_out"):
+        return None
+    stats = Stats.model_validate(step.data)
+    rows: dict[str, dict[str, int]] = {}
+    for group in stats.groups:
+        rows.setdefault(group.keys[0], {})[group.keys[1] if len(group.keys) > 1 else "Posts"] = group.count
+    return Chart(stats, rows)

@@ -1,0 +1,78 @@
+from fastapi import Response
+
+from blogagent.schemas.base import Id, Input, Paging
+from blogagent.schemas.posts import Selection
+from blogagent.schemas.users import UserCreate, UserFilter, UserUpdate
+from blogagent.services import choices, erasure, signin, stats, users
+from blogagent.services.changes import change
+from blogagent.web.api.common import RowId
+from blogagent.web.console.guard import screen
+from blogagent.web.console.visit import Here, Outcome, done, filled, reveal
+
+router = screen()
+
+
+class Heir(Input):
+    give_posts_to: Id | None = None
+
+
+@router.get("/people")
+def people_page(here: Here, role: str = "", q: str = "", cursor: str = "") -> Response:
+    wanted = filled(UserFilter, role=role, q=q.strip())
+    with here.db.read() as session:
+        return here.page(
+            session,
+            "people.html",
+            people=users.list_users(session, here.actor, wanted, filled(Paging, cursor=cursor)),
+            deleted=erasure.erasable_users(session, here.actor) if here.actor.is_at_least("admin") else {},
+        )
+
+
+@router.get("/people/{user_id}")
+def person_page(user_id: RowId, here: Here) -> Response:
+    with here.db.read() as session:
+        return here.page(
+            session,
+            "person.html",
+            person=users.get_user(session, here.actor, user_id),
+            written=stats.count_posts(session, here.actor, Selection(byline_id=user_id)).total,
+            can_sign_in=signin.has_password(session, user_id),
+            people=choices.people(session),
+        )
+
+
+@router.post("/people")
+def add(body: UserCreate, here: Here) -> Outcome:
+    """Adds the person and invites them."""
+    with change(here.db, here.actor) as write:
+        user = users.create_user(write.session, write.actor, body)
+    return invite(user.id, here)
+
+
+@router.post("/people/{user_id}")
+def update(user_id: RowId, body: UserUpdate, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        users.update_user(write.session, write.actor, user_id, body)
+    return done(write.change)
+
+
+@router.post("/people/{user_id}/invite")
+def invite(user_id: RowId, here: Here) -> Outcome:
+    with here.db.write() as session:
+        link = here.address(session) + signin.invite(session, here.actor, user_id)
+        name = users.user_row(session, user_id).name
+    days = signin.INVITATION_LIFE.days
+    advice = f"Send it to them yourself. It lets them choose a password, once, within {days} days."
+    return reveal(f"Sign-in link for {name}", link, advice)
+
+
+@router.post("/people/{user_id}/delete")
+def delete(user_id: RowId, body: Heir, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        users.delete_user(write.session, write.actor, user_id, body.give_posts_to)
+    return done(write.change, "/admin/people")
+
+
+@router.post("/people/{user_id}/erase")
+def erase(user_id: RowId, here: Here) -> Outcome:
+    return done(erasure.erase_user(here.db, here.actor, user_id))

@@ -1,0 +1,82 @@
+from typing import Annotated
+
+from fastapi import Query, Response
+
+from blogagent.schemas.base import Id, Paging
+from blogagent.schemas.posts import Selection
+from blogagent.services import choices, erasure, posts, revisions, stats
+from blogagent.services.changes import change
+from blogagent.web.api.common import RowId
+from blogagent.web.console.guard import screen
+from blogagent.web.console.visit import Here, Outcome, done, filled
+
+router = screen()
+
+
+@router.get("/posts")
+def posts_page(
+    here: Here,
+    kind: str = "",
+    status: str = "",
+    author: str = "",
+    tag: str = "",
+    q: str = "",
+    cursor: str = "",
+) -> Response:
+    wanted = filled(Selection, kind=kind, status=status, byline_id=author, tag=tag, q=q.strip())
+    live, binned = (wanted.model_copy(update={"status": status}) for status in (None, "trashed"))
+    with here.db.read() as session:
+        found = posts.list_posts(session, here.actor, wanted, filled(Paging, limit=30, cursor=cursor))
+        by_status = stats.count_posts(session, here.actor, live, ["status"])
+        counts = {"": by_status.total} | {group.keys[0]: group.count for group in by_status.groups}
+        return here.page(
+            session,
+            "posts.html",
+            wanted=wanted,
+            posts=found,
+            counts=counts | {"trashed": stats.count_posts(session, here.actor, binned).total},
+            people=choices.people(session, [wanted.byline_id or 0, *(p.author_id for p in found.items)]),
+            tags=choices.tags(session, here.actor),
+        )
+
+
+@router.post("/posts/{post_id}/trash")
+def trash(post_id: RowId, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        post = posts.trash_post(write.session, write.actor, post_id)
+    return done(write.change, "/admin/posts?kind=page" if post.kind == "page" else "/admin/posts")
+
+
+@router.post("/posts/{post_id}/restore")
+def restore(post_id: RowId, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        posts.restore_post(write.session, write.actor, post_id)
+    return done(write.change)
+
+
+@router.post("/trash/empty")
+def empty_trash(here: Here) -> Outcome:
+    return done(erasure.empty_trash(here.db, here.actor))
+
+
+@router.get("/posts/{post_id}/revisions")
+def revisions_page(post_id: RowId, here: Here, version: Annotated[Id | None, Query()] = None) -> Response:
+    """The chosen version against the post as it is, which is what restoring it would take back."""
+    with here.db.read() as session:
+        history = revisions.list_revisions(session, here.actor, post_id)
+        version = version or history[:2][-1].version
+        return here.page(
+            session,
+            "revisions.html",
+            post=posts.get_post(session, here.actor, post_id),
+            revisions=history,
+            version=version,
+            since=revisions.compare_revisions(session, here.actor, post_id, version),
+        )
+
+
+@router.post("/posts/{post_id}/revisions/{version}/restore")
+def restore_revision(post_id: RowId, version: RowId, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        revisions.restore_revision(write.session, write.actor, post_id, version)
+    return done(write.change, f"/admin/posts/{post_id}")

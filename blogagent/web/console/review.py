@@ -1,0 +1,44 @@
+from fastapi import Response
+
+from blogagent.schemas.base import Paging
+from blogagent.schemas.changes import ChangeFilter
+from blogagent.services import changes, checks, findings, submissions
+from blogagent.text import counted
+from blogagent.web.api.common import RowId
+from blogagent.web.console.answers import CARD_ROWS
+from blogagent.web.console.guard import screen
+from blogagent.web.console.visit import Here, Outcome, done, filled
+
+router = screen()
+
+
+@router.get("/review")
+def review_page(here: Here, cursor: str = "", more_findings: str = "") -> Response:
+    actor, mine = here.actor, ChangeFilter(waiting_for_me=True)
+    with here.db.read() as session:
+        waiting = changes.list_changes(session, actor, mine, filled(Paging, limit=20, cursor=cursor))
+        return here.page(
+            session,
+            "review.html",
+            waiting=waiting,
+            cards=[changes.get_change(session, actor, change.id, rows=CARD_ROWS) for change in waiting.items],
+            submitted=submissions.own(session, actor) if actor.role == "contributor" else [],
+            findings=findings.list_findings(session, actor, filled(Paging, cursor=more_findings)),
+        )
+
+
+@router.post("/findings/check")
+def check(here: Here) -> Outcome:
+    found = checks.check_blog(here.db, here.actor)
+    return done(f"Checked the blog: {counted(len(found), 'finding') if found else 'nothing to flag'}.")
+
+
+@router.post("/findings/{finding_id}/fix")
+def fix(finding_id: RowId, here: Here) -> Outcome:
+    return done(findings.apply_fix(here.db, here.actor, finding_id))
+
+
+@router.post("/findings/{finding_id}/dismiss")
+def dismiss(finding_id: RowId, here: Here) -> Outcome:
+    findings.dismiss(here.db, here.actor, finding_id)
+    return done("Dismissed. It will not be flagged again.")

@@ -1,0 +1,39 @@
+from zoneinfo import available_timezones
+
+from fastapi import Response
+
+from blogagent.schemas.site import SiteUpdate
+from blogagent.services import conversations, site
+from blogagent.services.changes import change
+from blogagent.web.console.guard import screen
+from blogagent.web.console.visit import Here, Outcome, done
+from blogagent.web.deps import TheAgent
+
+router = screen()
+
+
+@router.get("/settings")
+def settings_page(here: Here) -> Response:
+    here.actor.require("admin", "change the blog's settings")
+    with here.db.read() as session:
+        return here.page(session, "settings.html", zones=sorted(available_timezones()))
+
+
+@router.post("/settings")
+def save(body: SiteUpdate, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        site.update_site(write.session, write.actor, body)
+    return done(write.change)
+
+
+@router.get("/usage")
+def usage_page(here: Here, agent: TheAgent) -> Response:
+    with here.db.read() as session:
+        return here.page(
+            session,
+            "usage.html",
+            usage=conversations.daily_usage(session, here.actor),
+            budget=agent.settings.tokens_per_day,
+            about=agent.provider.describe(),
+            model=agent.provider.status(),
+        )

@@ -1,0 +1,93 @@
+import re
+from typing import Annotated, Any
+
+from fastapi import Form, Request, Response
+from fastapi.responses import HTMLResponse, RedirectResponse
+
+from blogagent.db import Database
+from blogagent.errors import BlogError, NotFound, TryLater, Unauthenticated
+from blogagent.schemas.signin import PasswordChange, Welcome
+from blogagent.services import signin, site
+from blogagent.web.console.guard import screen
+from blogagent.web.console.rendering import render
+from blogagent.web.console.visit import COOKIE, Here, Outcome, client_of, done, filled, keep_session
+from blogagent.web.deps import Db
+from blogagent.web.problems import status_of
+
+router = screen()
+Typed = Annotated[str, Form()]
+
+
+@router.get("/signin")
+def sign_in_page(db: Db) -> Response:
+    return _page(db, "signin.html", None, email="")
+
+
+@router.post("/signin")
+def sign_in(request: Request, db: Db, email: Typed = "", password: Typed = "", next: str = "") -> Response:
+    try:
+        secret = signin.sign_in(db, email, password, client_of(request))
+    except BlogError as error:
+        return _page(db, "signin.html", error, email=email)
+    return _enter(request, secret, next if re.fullmatch(r"/admin([/?][!-~]*)?", next) else "/admin")
+
+
+@router.get("/link/{secret}")
+def link_page(secret: str, db: Db) -> Response:
+    return _link_page(db, secret, None, {"name": "", "email": ""})
+
+
+@router.post("/link/{secret}")
+def use_link(
+    secret: str,
+    request: Request,
+    db: Db,
+    name: Typed = "",
+    email: Typed = "",
+    password: Typed = "",
+    skip: Typed = "",
+) -> Response:
+    try:
+        given = Welcome() if skip else filled(Welcome, name=name, email=email, password=password)
+        return _enter(request, signin.use_link(db, secret, given), "/admin")
+    except BlogError as error:
+        return _link_page(db, secret, error, {"name": name, "email": email})
+
+
+@router.post("/signout")
+def sign_out(here: Here, response: Response) -> Outcome:
+    with here.db.write() as session:
+        signin.sign_out(session, here.request.cookies[COOKIE])
+    response.delete_cookie(COOKIE, path="/admin")
+    return Outcome(location="/admin/signin")
+
+
+@router.post("/password")
+def change_password(body: PasswordChange, here: Here, response: Response) -> Outcome:
+    secret = signin.change_password(here.db, here.actor, body, client_of(here.request))
+    keep_session(here.request, response, secret)
+    return done(
+        "Your password is set, and your other devices are signed out.", f"/admin/people/{here.actor.id}"
+    )
+
+
+def _enter(request: Request, secret: str, location: str) -> Response:
+    response = RedirectResponse(location, 303)
+    keep_session(request, response, secret)
+    return response
+
+
+def _link_page(db: Database, secret: str, error: BlogError | None, typed: dict[str, str]) -> Response:
+    try:
+        with db.read() as session:
+            link = signin.read_link(session, secret)
+    except (NotFound, Unauthenticated) as dead:
+        return _page(db, "signin.html", dead, email="", dead_link=True)
+    return _page(db, "link.html", error, link=link, typed=typed)
+
+
+def _page(db: Database, template: str, error: BlogError | None, **values: Any) -> Response:
+    with db.read() as session:
+        html = render(template, blog=site.get_site(session), error=str(error or ""), **values)
+    headers = {"Retry-After": str(error.retry_after)} if isinstance(error, TryLater) else None
+    return HTMLResponse(html, status_of(error) if error else 200, headers)

@@ -1,0 +1,118 @@
+"""A signed-in person's request, and the two answers to one: a page and an outcome."""
+
+import hmac
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+from urllib.parse import urlencode
+
+from fastapi import Depends, Request, Response
+from fastapi.responses import HTMLResponse
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.orm import Session
+
+from blogagent.db import Database
+from blogagent.errors import Forbidden, Invalid
+from blogagent.schemas.base import Paging, problems
+from blogagent.schemas.changes import ChangeFilter, ChangeOut
+from blogagent.services import changes, conversations, findings, signin, site
+from blogagent.services.access import Actor
+from blogagent.web.console.rendering import render
+from blogagent.web.deps import Db
+
+COOKIE = "blogagent_session"
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class Outcome(BaseModel):
+    """What the browser does after a write. Both pieces of text are HTML."""
+
+    location: str | None = None  # where to go; without one, the page is refreshed in place
+    toast: str | None = None
+    dialog: str | None = None
+
+
+@dataclass(frozen=True)
+class Visit:
+    request: Request
+    db: Database
+    actor: Actor
+    csrf: str
+
+    def page(self, session: Session, template: str, /, **values: Any) -> Response:
+        waiting = changes.list_changes(
+            session, self.actor, ChangeFilter(waiting_for_me=True), Paging(limit=1)
+        )
+        flagged = findings.list_findings(session, self.actor, Paging(limit=1))
+        frame = {
+            "blog": site.get_site(session),
+            "csrf": self.csrf,
+            "path": self.request.url.path,
+            "query": self.request.query_params,
+            "link": self._link,
+            "to_review": waiting.total + flagged.total,
+            "recent": conversations.list_conversations(session, self.actor, Paging(limit=8)),
+            "has_password": signin.has_password(session, self.actor.id),
+        }
+        return HTMLResponse(self.part(session, template, **frame, **values))
+
+    def part(self, session: Session, template: str, /, **values: Any) -> str:
+        return render(template, me=self.actor, zone=site.zone(session), **values)
+
+    def address(self, session: Session) -> str:
+        """Where other people reach the blog."""
+        seen = self.request.headers.get("origin") or str(self.request.base_url).rstrip("/")
+        return site.get_site(session).address or seen
+
+    def _link(self, **changed: Any) -> str:
+        """This page with some of its query changed, from its first row unless a cursor is given."""
+        query = {**self.request.query_params, "cursor": None, **changed}
+        return f"{self.request.url.path}?{urlencode({k: v for k, v in query.items() if v})}".rstrip("?")
+
+
+def done(result: ChangeOut | str | None, location: str | None = None) -> Outcome:
+    change, words = (result, "") if isinstance(result, ChangeOut) else (None, result or "Nothing changed.")
+    return Outcome(location=location, toast=render("parts/toast.html", change=change, words=words))
+
+
+def reveal(title: str, secret: str, advice: str) -> Outcome:
+    return Outcome(dialog=render("parts/secret.html", title=title, secret=secret, advice=advice))
+
+
+def filled(model: type[Model], **fields: Any) -> Model:
+    """From a form or a query, in which a field that was left empty means nothing."""
+    try:
+        return model.model_validate({name: value for name, value in fields.items() if value})
+    except ValidationError as error:
+        raise Invalid(problems(error)) from None
+
+
+def keep_session(request: Request, response: Response, secret: str) -> None:
+    # A proxy that ends TLS may not say so, but the browser's Origin does.
+    seen = request.url.scheme, request.headers.get("x-forwarded-proto", ""), request.headers.get("origin", "")
+    response.set_cookie(
+        COOKIE,
+        secret,
+        max_age=int(signin.SESSION_LIFE.total_seconds()),
+        path="/admin",
+        secure=any(text.startswith("https") for text in seen),
+        httponly=True,
+        samesite="lax",
+    )
+
+
+def client_of(request: Request) -> str:
+    return request.client.host if request.client else ""
+
+
+def _visit(request: Request, db: Db) -> Visit:
+    secret = request.cookies.get(COOKIE, "")
+    with db.read() as session:
+        actor = signin.session_actor(session, secret)
+    csrf = hmac.new(secret.encode(), b"csrf", "sha256").hexdigest()
+    given = request.headers.get("x-csrf-token", "")
+    if request.method != "GET" and not hmac.compare_digest(given.encode(), csrf.encode()):
+        raise Forbidden("This page is from an earlier sign-in. Reload it and try again.")
+    return Visit(request, db, actor, csrf)
+
+
+Here = Annotated[Visit, Depends(_visit)]
