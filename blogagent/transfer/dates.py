@@ -3,6 +3,7 @@
 import re
 import warnings
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil import parser
 
@@ -43,6 +44,10 @@ def _read(text: str) -> datetime | None:
             for year, day_first in ((2000, False), (2004, not year_first))
         )
     return one if one == other else None
+
+
+def named_zone(name: object, default: tzinfo) -> tzinfo:
+    return ZoneInfo(str(name)) if name and str(name) in available_timezones() else default
 
 
 def date_in_path(path: str, zone: tzinfo) -> datetime | None:

@@ -8,9 +8,8 @@ from blogagent import clock, limits
 from blogagent.models import ROLES
 from blogagent.text import fold, slugify
 from blogagent.transfer.people import valid_email
-from blogagent.transfer.records import Entry, Label, Note, Person, Source
+from blogagent.transfer.records import Entry, Label, Note, Person, Source, storable
 
-_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _NOT_IN_SLUG = re.compile(r"[\s/\\?#%<>\"\x00-\x1f\x7f]+")
 _OTHER_ROLES = {"administrator": "admin", "super editor": "editor", "writer": "author"}
 
@@ -28,10 +27,6 @@ def fit(source: Source, zone: tzinfo) -> None:
     source.entries = kept
     for person in source.people.values():
         _fit_person(person, source)
-
-
-def storable(text: str) -> str:
-    return _HALF_A_PAIR.sub("\ufffd", text.replace("\x00", ""))
 
 
 def fit_slug(slug: str) -> str:

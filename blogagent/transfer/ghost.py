@@ -7,11 +7,10 @@ from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Any
 
-from dateutil import tz
 from pydantic import BaseModel, ValidationError
 
 from blogagent.errors import Invalid
-from blogagent.transfer.dates import BAD_DATE, parse_date
+from blogagent.transfer.dates import BAD_DATE, named_zone, parse_date
 from blogagent.transfer.files import decode
 from blogagent.transfer.ghost_body import body_html
 from blogagent.transfer.html import SCRIPTS, to_markdown
@@ -87,11 +86,13 @@ class _Tables(BaseModel):
 
 class _Reader:
     def __init__(self, tables: dict[str, list[Row]], zone: tzinfo) -> None:
-        self.tables = defaultdict(list, {name: rows for name, rows in tables.items() if rows})
+        self.tables = defaultdict(
+            list, {name: rows for name, rows in tables.items() if isinstance(rows, list)}
+        )
         self.source = Source("Ghost")
         self.settings = {row.get("key"): row.get("value") for row in self.tables["settings"]}
         named = self.settings.get("timezone") or self.settings.get("active_timezone")
-        self.zone = (tz.gettz(named) if named else None) or zone
+        self.zone = named_zone(named, zone)
         self.tags = {str(row.get("id")): _label(row) for row in self.tables["tags"]}
         self.post_tags = self._links("posts_tags", "post_id", "tag_id")
         self.post_authors = self._links("posts_authors", "post_id", "author_id")
@@ -174,7 +175,7 @@ class _Reader:
         values = {"slug": entry.slug, "primary_tag": entry.tags[0].slug if entry.tags else "all"}
         if entry.date:
             values |= {"year": f"{entry.date:%Y}", "month": f"{entry.date:%m}", "day": f"{entry.date:%d}"}
-        pattern = self.settings.get("permalinks") or "/:slug/"
+        pattern = str(self.settings.get("permalinks") or "/:slug/")
         return re.sub(r":(\w+)", lambda part: values.get(part[1], part[0]), pattern)
 
     def _note_the_rest(self) -> None:

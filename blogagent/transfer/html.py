@@ -8,7 +8,7 @@ from typing import Any
 from bs4 import BeautifulSoup, Comment, Tag
 from markdownify import MarkdownConverter, chomp  # type: ignore[attr-defined]
 
-from blogagent.transfer.records import Note
+from blogagent.transfer.records import Note, storable
 
 EMBEDS = "Embedded players and frames become links"
 MEDIA = "Audio and video files are not imported, and play only while their address works"
@@ -55,7 +55,7 @@ def plain_text(html: str) -> str:
 
 def to_markdown(html: str, note: Note) -> str:
     with warnings.catch_warnings(action="ignore"):  # Beautiful Soup warns of a body that is only a URL
-        soup = BeautifulSoup(f"<body>{html}", "lxml")
+        soup = BeautifulSoup(f"<body>{storable(html)}", "lxml")
     _tidy(soup, note)
     converter = _Converter(heading_style="atx", bullets="-", newline_style="backslash")
     try:

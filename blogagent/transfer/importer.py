@@ -25,10 +25,10 @@ from blogagent.services.rows import chunks, exists, total
 from blogagent.services.tags import tag_key
 from blogagent.text import plain, slugify
 from blogagent.transfer.addresses import Place, Slugs, place
-from blogagent.transfer.fitting import fit, fit_slug, storable
+from blogagent.transfer.fitting import fit, fit_slug
 from blogagent.transfer.matching import match_people, match_posts, person_key, source_key
 from blogagent.transfer.pictures import UNUSABLE, Pictures
-from blogagent.transfer.records import Entry, Person, Progress
+from blogagent.transfer.records import Entry, Person, Progress, storable
 from blogagent.transfer.relinking import Relinker
 from blogagent.transfer.report import Report, topics
 from blogagent.transfer.sources import open_source

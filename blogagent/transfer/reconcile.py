@@ -21,10 +21,10 @@ from blogagent.services.rows import load
 from blogagent.services.tags import tag_key
 from blogagent.services.times import show_time
 from blogagent.text import clip, fold
-from blogagent.transfer.fitting import fit, storable
+from blogagent.transfer.fitting import fit
 from blogagent.transfer.matching import match_people, match_posts, source_key
 from blogagent.transfer.people import BAD_ROWS
-from blogagent.transfer.records import UNREADABLE, Entry, Person, Progress, Source
+from blogagent.transfer.records import UNREADABLE, Entry, Person, Progress, Source, storable
 from blogagent.transfer.report import Topic, topics
 from blogagent.transfer.sources import open_source
 

@@ -21,6 +21,7 @@ RESTRICTED = "Posts that were behind a password or for members are not public he
 UNREADABLE = "Files that cannot be read are left out"
 SHORTCODES = "Shortcodes and template tags stay as text"
 
+_HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _SECRET = re.compile(r"passw(or)?d|passphrase|secret|token|(api|private|access|license)[-_ ]?key", re.I)
 
 
@@ -119,6 +120,10 @@ class Source:
         key = name.casefold()
         self.people.setdefault(key, Person(name))
         return key
+
+
+def storable(text: str) -> str:
+    return _HALF_A_PAIR.sub("\ufffd", text.replace("\x00", ""))
 
 
 def read_status(written: str, known: dict[str, Status], note: Note) -> Status:

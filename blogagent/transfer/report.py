@@ -3,8 +3,7 @@
 from pydantic import BaseModel, Field
 
 from blogagent.text import clip, counted, listed
-from blogagent.transfer.fitting import storable
-from blogagent.transfer.records import Notes
+from blogagent.transfer.records import Notes, storable
 
 
 class Topic(BaseModel):

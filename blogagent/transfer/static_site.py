@@ -6,10 +6,9 @@ from datetime import tzinfo
 from pathlib import Path
 from typing import Any
 
-from dateutil import tz
-
 from blogagent.errors import Invalid
 from blogagent.links import split_url
+from blogagent.transfer.dates import named_zone
 from blogagent.transfer.files import decode
 from blogagent.transfer.front_matter import parse_fields
 from blogagent.transfer.records import Entry, Notes
@@ -54,8 +53,7 @@ class Site:
         return split_url(base)[1].rstrip("/")
 
     def zone(self, default: tzinfo) -> tzinfo:
-        name = self.config.get("timezone")
-        return (tz.gettz(str(name)) if name else None) or default
+        return named_zone(self.config.get("timezone"), default)
 
     def defaults(self, name: str) -> dict[str, Any]:
         """The fields that Jekyll's configuration gives this file."""

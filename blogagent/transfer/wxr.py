@@ -17,6 +17,7 @@ from blogagent.transfer.records import Progress
 _OPAQUE = r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
 _ITEM_END = re.compile(rf"{_OPAQUE}|(?P<end></item\s*>)", re.S)
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_SURROGATES = re.compile(r"(?:&#(?:5[5-7]\d{3}|xD[89A-F][\dA-F]{2});)+", re.I)
 _STRAY_AMPERSAND = r"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)"
 _FAULT = re.compile(
     r"<(?P<field>title|description|content:encoded|excerpt:encoded|wp:meta_value|wp:comment_content)>"
@@ -59,7 +60,7 @@ def read_channel(path: Path, progress: Progress) -> Iterator[Node]:
             parser = etree.XMLParser(
                 recover=True, resolve_entities=False, huge_tree=True, remove_comments=True, remove_pis=True
             )
-            mended = _FAULT.sub(_mend, _CONTROL.sub("", text))
+            mended = _FAULT.sub(_mend, _SURROGATES.sub(_join_pairs, _CONTROL.sub("", text)))
             root = etree.fromstring(f"<slice {_PREFIXES}>{mended}</slice>", parser)
             faults = (error.type_name for error in parser.error_log)
             yield Node(root, damaged=any(name.startswith(("ERR_TAG", "ERR_NAME")) for name in faults))
@@ -85,6 +86,13 @@ def _slices(stream: TextIO, name: str) -> Iterator[str]:
     if not closing or re.search(r"<item[\s>]", re.sub(_OPAQUE, "", rest, flags=re.S)):
         raise Invalid(f"{name} is cut short: it ends before the export does. Export or download it again.")
     yield rest
+
+
+def _join_pairs(references: re.Match[str]) -> str:
+    """Blogger and others write an emoji as the two halves that it has in UTF-16."""
+    numbers = re.findall(r"&#(x?)(\w+);", references[0].lower())
+    halves = "".join(chr(int(number, 16 if is_hex else 10)) for is_hex, number in numbers)
+    return halves.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
 def _mend(fault: re.Match[str]) -> str:

@@ -69,6 +69,7 @@ def test_a_zero_date_gives_way_to_the_next_best(tmp_path):
         ("<![CDATA[Write &amp;lt; for &lt;]]>", "Write &lt; for <"),
         ("Fish & chips&hellip;", "Fish & chips…"),
         ("<![CDATA[?a=1&copy=2]]>", "?a=1&copy=2"),
+        ("Fish &#55357;&#56351;", "Fish 🐟"),
         ("A <em>big</em><br>fish", "A big fish"),
         ("<![CDATA[Vec<String>]]>", "Vec<String>"),
     ],
