@@ -80,6 +80,13 @@ class Agent:
                     raise Conflict("This conversation is still busy with an earlier message.") from None
                 await asyncio.sleep(0.2)
 
+    async def stop(self, person: Actor, conversation: str) -> None:
+        """At once if the turn runs here, and otherwise when its replica next renews the lease."""
+        for turn in self.running:
+            if (turn.person.id, turn.request.conversation) == (person.id, conversation):
+                turn.stop()
+        await asyncio.to_thread(turns.ask_to_stop, self.db, person, conversation)
+
     async def close(self) -> None:
         """Stop the turns that are running, and wait until their answers are stored."""
         for turn in self.running:
@@ -203,7 +210,8 @@ class Turn:
         beat = turns.LEASE.total_seconds() / 3
         while not (await asyncio.wait([loop, stop], timeout=beat, return_when=asyncio.FIRST_COMPLETED))[0]:
             with suppress(Unavailable):
-                await asyncio.to_thread(turns.renew_lease, self.agent.db, self.context.turn_id)
+                if await asyncio.to_thread(turns.renew_lease, self.agent.db, self.context.turn_id):
+                    self.stop()
         stop.cancel()
         loop.cancel()
         await asyncio.wait([loop])

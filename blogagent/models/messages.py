@@ -49,6 +49,7 @@ class Turn(Base):
     fingerprint: Mapped[str]
     started_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
     lease_until: Mapped[datetime | None]  # renewed while it runs, null once it is answered
+    stop_asked: Mapped[bool] = mapped_column(default=False)  # read by whichever replica runs it
     seconds: Mapped[float] = mapped_column(default=0)
     model_calls: Mapped[int] = mapped_column(default=0)
     input_tokens: Mapped[int] = mapped_column(default=0)

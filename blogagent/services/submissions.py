@@ -11,7 +11,7 @@ from blogagent.services.changes.log import change_detail, visible
 
 def latest(session: Session, actor: Actor, post_id: int) -> ChangeDetail | None:
     record = session.scalar(_of_post(post_id).where(visible(actor)).order_by(Change.id.desc()).limit(1))
-    return record and change_detail(session, actor, record, rows=5)
+    return change_detail(session, actor, record, rows=5) if record else None
 
 
 def own(session: Session, actor: Actor) -> list[ChangeDetail]:

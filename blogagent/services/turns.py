@@ -82,10 +82,19 @@ def begin_turn(
     return Begun(turn.id, list(reversed(history)))
 
 
-def renew_lease(db: Database, turn_id: str) -> None:
+def renew_lease(db: Database, turn_id: str) -> bool:
+    """Returns whether the person has asked for the turn to stop."""
     with db.write(f"turn {turn_id}") as session:
         running = update(Turn).where(Turn.id == turn_id, Turn.lease_until.is_not(None))
-        session.execute(running.values(lease_until=clock.now() + LEASE))
+        return bool(
+            session.scalar(running.values(lease_until=clock.now() + LEASE).returning(Turn.stop_asked))
+        )
+
+
+def ask_to_stop(db: Database, actor: Actor, conversation: str) -> None:
+    with db.write(f"chat {actor.id}") as session:
+        turns = update(Turn).filter_by(user_id=actor.id, conversation=conversation)
+        session.execute(turns.where(Turn.lease_until.is_not(None)).values(stop_asked=True))
 
 
 def end_turn(session: Session, actor: Actor, turn_id: str, answer: Answer) -> ChatResponse:

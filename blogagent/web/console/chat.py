@@ -58,9 +58,15 @@ def model_status(here: Here, agent: TheAgent) -> Response:
 
 @router.post("/chat")
 async def say(body: ChatRequest, here: Here, agent: TheAgent) -> Response:
-    """Each event is the whole answer so far, as HTML. Hanging up stops the turn."""
+    """Each event is the whole answer so far, as HTML. The turn goes on if the person leaves the page."""
     turn = await agent.begin(here.actor, body)
     return EventSourceResponse(_frames(here, turn), headers={"X-Accel-Buffering": "no"})
+
+
+@router.post("/chat/stop")
+async def stop(body: Named, here: Here, agent: TheAgent) -> Outcome:
+    await agent.stop(here.actor, body.conversation)
+    return Outcome()
 
 
 @router.get("/conversations")
@@ -89,8 +95,9 @@ class _Activity:
                 self.words = event.tool_call_name.replace("_", " ").capitalize()
             elif isinstance(event, ag.ToolCallResultEvent):
                 self.words = ""
-            elif self.words and isinstance(event, ag.CustomEvent) and event.name == "model_status":
-                self.words = event.value["words"]  # a long step says where it has got to
+            elif isinstance(event, ag.CustomEvent) and event.name == "model_status":
+                # Research says where it has got to. The model's own loading is shown by the composer.
+                self.words = event.value["words"] if turn.report.steps or self.words else ""
 
 
 async def _frames(here: Visit, turn: Turn) -> AsyncIterator[bytes]:
@@ -113,4 +120,3 @@ async def _frames(here: Visit, turn: Turn) -> AsyncIterator[bytes]:
             await asyncio.wait([following], timeout=_FRAME_SECONDS)
     finally:
         following.cancel()
-        turn.stop()

@@ -12,7 +12,7 @@ from blogagent.schemas.base import Input
 from blogagent.schemas.images import ImageOut
 from blogagent.schemas.posts import Content, PostCreate, PostOut, PostUpdate
 from blogagent.services import choices, images, posts, previews, revisions, site, submissions, users
-from blogagent.services.changes import Write, change
+from blogagent.services.changes import change
 from blogagent.services.times import show_time
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
@@ -42,7 +42,12 @@ class Submission(Input):
 @router.get("/posts/new")
 def new_page(here: Here, kind: Kind = "post") -> Response:
     blank = dict.fromkeys([*_TEXT_FIELDS, "published_at"], "")
-    stored = blank | {"kind": kind, "author_id": here.actor.id, "coauthor_ids": [], "tags": []}
+    stored: dict[str, Any] = blank | {
+        "kind": kind,
+        "author_id": here.actor.id,
+        "coauthor_ids": [],
+        "tags": [],
+    }
     with here.db.read() as session:
         return _page(here, session, None, stored)
 
@@ -63,7 +68,9 @@ def create(body: PostCreate, here: Here) -> Saved:
     with change(here.db, here.actor) as write:
         post = posts.create_post(write.session, write.actor, body)
         stored = _stored(write.session, post)
-    return _saved(write, post, stored)
+    # No Undo button here: it would delete all that they have just written.
+    toast = done(f"Saved. The {post.kind} is {'a draft' if post.status == 'draft' else post.status}.").toast
+    return Saved(id=post.id, version=post.version, stored=stored, toast=toast)
 
 
 @router.post("/posts/{post_id}")
@@ -81,7 +88,7 @@ def save(post_id: RowId, body: PostUpdate, here: Here) -> Saved:
         stored = _stored(session, post)
         if post.version != version:
             submissions.retire(session, post_id, f"{actor.name} changed the post after it was submitted.")
-    return _saved(write, post, stored)
+    return Saved(id=post.id, version=post.version, stored=stored, toast=done(write.change).toast)
 
 
 @router.post("/posts/{post_id}/submit")
@@ -141,7 +148,3 @@ def _stored(session: Session, post: PostOut) -> dict[str, Any]:
     at = post.published_at and post.published_at.astimezone(site.zone(session))
     fields = post.model_dump(include={*_TEXT_FIELDS, "kind", "author_id", "coauthor_ids", "tags"})
     return fields | {"published_at": f"{at:%Y-%m-%dT%H:%M}" if at else ""}
-
-
-def _saved(write: Write, post: PostOut, stored: dict[str, Any]) -> Saved:
-    return Saved(id=post.id, version=post.version, stored=stored, toast=done(write.change).toast)

@@ -1,12 +1,13 @@
 // The chat screen. The server renders each state of an answer; this sends, shows and stops.
 
-import { $, Refusal, complain, fitHeight, lastEvent, post, refresh } from "./page.js";
+import { $, complain, fitHeight, lastEvent, post, refresh } from "./page.js";
 
 const composer = $("#composer");
 const box = composer.elements.message;
 const { conversation, person } = composer.dataset;
 const draftKey = () => `message ${person} ${new URLSearchParams(location.search).get("c") ?? ""}`;
-let running = null;
+let streamed = null; // the element of the answer that is arriving
+let accepted;
 let poll;
 
 const toEnd = () => scrollTo(0, document.body.scrollHeight);
@@ -22,69 +23,75 @@ function append(tag, className) {
   return $("#thread").appendChild(Object.assign(document.createElement(tag), { className, dir: "auto" }));
 }
 
-function setRunning(controller) {
-  running = controller;
-  $("#send").hidden = Boolean(controller);
-  $("#stop").hidden = !controller;
-  $("#elapsed").textContent = "";
-}
+/** Also true of an answer that this page is not streaming, as after a reload. */
+const isBusy = () => Boolean(streamed) || "answering" in $("#thread").dataset;
 
-async function show(response, answer) {
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let html, rest = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    [html, rest] = lastEvent(rest + part.value);
-    if (!html) continue;
-    const follow = nearEnd();
-    answer.innerHTML = html;
-    if (!answer.isConnected) $("#thread > .answer:last-child").replaceWith(answer); // after a refresh
-    if (follow) toEnd();
-  }
-}
-
-async function send(message) {
-  if (running || !message.trim()) return;
-  const controller = new AbortController();
-  const started = Date.now();
-  const clock = setInterval(() => ($("#elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`), 1000);
-  setRunning(controller);
-  if (message === box.value) type("");
-  $(".welcome")?.remove();
-  append("p", "said").textContent = message;
-  const answer = append("div", "answer");
-  toEnd();
-  let accepted = false;
-  try {
-    const response = await post("/admin/chat", { message, conversation }, controller.signal);
-    accepted = true;
-    history.replaceState(null, "", `/admin?${new URLSearchParams({ c: conversation })}`);
-    await show(response, answer);
-  } catch (error) {
-    if (!accepted) type(box.value || message);
-    if (!controller.signal.aborted) complain(accepted ? new Refusal("The connection broke, which stops the answer.") : error);
-  } finally {
-    clearInterval(clock);
-    await catchUp();
-    setRunning(null);
-    if (document.activeElement === document.body) box.focus({ preventScroll: true });
-    $("#spoken").textContent = $("#thread > .answer:last-child")?.innerText ?? "";
-  }
+function showState() {
+  $("#send").hidden = isBusy();
+  $("#stop").hidden = !isBusy();
+  if (!isBusy()) $("#stop").disabled = false;
+  clearTimeout(poll);
+  if (isBusy() && !streamed) poll = setTimeout(catchUp, 1000);
 }
 
 async function catchUp() {
   const follow = nearEnd();
   await refresh();
+  showState();
   if (follow) toEnd();
+  if (!isBusy()) $("#spoken").textContent = $("#thread > .answer:last-child")?.innerText ?? "";
 }
 
-/** An answer that this page is not streaming: one that was just stopped, or started elsewhere. */
-function awaitAnswer() {
-  clearTimeout(poll);
-  if (!("answering" in $("#thread").dataset)) return;
-  poll = setTimeout(async () => {
-    if (!running) await catchUp();
-    awaitAnswer();
-  }, 1000);
+async function stream(response) {
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  // If the connection breaks the turn goes on, and the page catches up with it.
+  const next = () => reader.read().catch(() => ({ done: true }));
+  let html, rest = "";
+  for (let part = await next(); !part.done; part = await next()) {
+    [html, rest] = lastEvent(rest + part.value);
+    const follow = nearEnd();
+    if (html) streamed.innerHTML = html;
+    if (follow) toEnd();
+  }
+}
+
+async function send(message) {
+  if (isBusy() || !message.trim()) return;
+  const started = Date.now();
+  const clock = setInterval(() => ($("#elapsed").textContent = `${Math.round((Date.now() - started) / 1000)} s`), 1000);
+  if (message === box.value) type("");
+  $(".welcome")?.remove();
+  const said = append("p", "said");
+  said.textContent = message;
+  streamed = append("div", "answer");
+  showState();
+  toEnd();
+  try {
+    accepted = post("/admin/chat", { message, conversation });
+    const response = await accepted;
+    history.replaceState(null, "", `/admin?${new URLSearchParams({ c: conversation })}`);
+    await stream(response);
+  } catch (error) {
+    said.remove();
+    type(box.value || message);
+    complain(error);
+  } finally {
+    clearInterval(clock);
+    $("#elapsed").textContent = "";
+    streamed = null;
+    await catchUp();
+    if (document.activeElement === document.body) box.focus({ preventScroll: true });
+  }
+}
+
+async function stop() {
+  if (!isBusy()) return;
+  $("#stop").disabled = true;
+  await Promise.allSettled([accepted]); // there is nothing to stop until the turn has begun
+  await post("/admin/chat/stop", { conversation }).catch((error) => {
+    $("#stop").disabled = false;
+    complain(error);
+  });
 }
 
 async function watchModel() {
@@ -92,7 +99,7 @@ async function watchModel() {
     const response = await fetch("/admin/model").catch(() => null);
     if (response?.ok && !response.redirected) $("#model").outerHTML = await response.text();
   }
-  setTimeout(watchModel, $("#model").dataset.state === "failed" && !running ? 5000 : 1000);
+  setTimeout(watchModel, $("#model").dataset.state === "failed" && !isBusy() ? 5000 : 1000);
 }
 
 composer.addEventListener("submit", (event) => {
@@ -104,27 +111,28 @@ box.addEventListener("input", () => {
   fitHeight(box);
 });
 box.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") running?.abort();
+  if (event.key === "Escape") stop();
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   send(box.value);
 });
-$("#stop").addEventListener("click", () => running?.abort());
+$("#stop").addEventListener("click", stop);
 $("#main").addEventListener("click", ({ target }) => {
   if (!target.closest("[data-example]")) return;
   type(target.closest("[data-example]").textContent);
   box.focus();
 });
 $("#main").addEventListener("submit", (event) => {
-  if (!event.target.dataset.say || running) return;
+  if (!event.target.dataset.say || isBusy()) return;
   event.preventDefault();
   send(event.target.dataset.say);
 });
-document.addEventListener("refreshed", awaitAnswer);
-addEventListener("beforeunload", (event) => running && event.preventDefault()); // leaving stops the turn
+document.addEventListener("refreshed", () => {
+  if (streamed && "answering" in $("#thread").dataset) $("#thread > .answer:last-child").replaceWith(streamed);
+});
 
 history.scrollRestoration = "manual";
 type(box.value || (sessionStorage[draftKey()] ?? ""));
 if (!$(".welcome")) toEnd();
-awaitAnswer();
+showState();
 watchModel();

@@ -58,7 +58,7 @@ function noteChanges() {
   const typed = differing(read(), stored);
   let state = id ? "Saved" : "";
   if (Object.keys(typed).length) {
-    state = "Unsaved changes";
+    state = "Unsaved";
     try {
       for (const storage of [sessionStorage, localStorage]) storage[draftKey()] = JSON.stringify({ version, typed });
     } catch {

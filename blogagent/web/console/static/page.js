@@ -18,11 +18,11 @@ export function refusal(status, body) {
   return new Refusal(detail[0].toUpperCase() + detail.slice(1));
 }
 
-export async function post(url, body, signal) {
+export async function post(url, body) {
   const isFile = body instanceof Blob;
   const headers = { ...csrf, "Content-Type": isFile ? "application/octet-stream" : "application/json" };
-  const response = await fetch(url, { method: "POST", headers, body: isFile ? body : JSON.stringify(body), signal }).catch(
-    (error) => Promise.reject(signal?.aborted ? error : new Refusal(UNREACHABLE)),
+  const response = await fetch(url, { method: "POST", headers, body: isFile ? body : JSON.stringify(body) }).catch(
+    () => Promise.reject(new Refusal(UNREACHABLE)),
   );
   if (!response.ok) throw refusal(response.status, await response.text());
   return response;
