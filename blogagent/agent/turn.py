@@ -32,7 +32,7 @@ from blogagent.models import Message
 from blogagent.providers import failures
 from blogagent.providers.base import Provider
 from blogagent.schemas.chat import ChatRequest, ChatResponse, Usage
-from blogagent.services import turns
+from blogagent.services import references, turns
 from blogagent.services.access import Actor
 from blogagent.services.changes.log import changes_of
 from blogagent.settings import Settings
@@ -153,6 +153,11 @@ class Turn:
 
     def stop(self) -> None:
         self._stop.set()
+
+    def vocabulary(self) -> references.Vocabulary:
+        """For the embedded model, whose grammar admits only names that exist."""
+        with self.agent.db.read() as session:
+            return references.vocabulary(session, self.person)
 
     async def _repeat(self, response: ChatResponse) -> ChatResponse:
         self.report.paragraph(response.reply)

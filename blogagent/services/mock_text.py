@@ -13,6 +13,7 @@ _SUBJECTS = {
     "money": "budgeting, index investing, buying second-hand, saving for a house, pricing your work",
 }
 TAGS = list(_SUBJECTS)
+SUBJECTS = ", ".join(_SUBJECTS.values()).split(", ")
 _TITLES = (
     "A beginner's guide to {subject}",
     "What {n} months of {subject} taught me",

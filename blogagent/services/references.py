@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from urllib.parse import unquote, urlsplit
 
 from rapidfuzz import fuzz, process
@@ -38,6 +39,24 @@ _FILLER = frozenset(
         "on",
     ]
 )
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The names in the blog that a person can see, for a model that must not make any up."""
+
+    people: Sequence[str] = ()
+    tags: Sequence[str] = ()
+    posts: Sequence[tuple[str, str]] = ()  # the newest titles, with their slugs
+
+
+def vocabulary(session: Session, actor: Actor) -> Vocabulary:
+    newest = select(Post.title, Post.slug).where(readable(actor)).order_by(Post.id.desc()).limit(3000)
+    return Vocabulary(
+        session.scalars(select(User.name).order_by(User.mock, User.id).limit(3000)).all(),
+        session.scalars(select(Tag.name).where(readable_tags(actor)).limit(3000)).all(),
+        [(title, slug) for title, slug in session.execute(newest)],
+    )
 
 
 def find_user(session: Session, actor: Actor, reference: str) -> int:

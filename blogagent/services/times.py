@@ -20,6 +20,11 @@ _CLOCK = re.compile(
     r"\b(\d{1,2})(?:[:.](\d\d))? ?(am|pm)\b"
     r"|\b(\d{1,2}):(\d\d)(?::00)?\b|\bat (\d{1,2})\b|\b(\d{1,2}) o'?clock"
 )
+# No time or period lacks such a word.
+DATE_WORD = re.compile(
+    r"^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|^(mon|tue|wed|thu|fri|sat|sun)|^(19|20)\d\d\b|day$"
+    r"|^(minute|hour|week|month|quarter|year|day)s?$|^(tomorrow|tonight|noon|midnight|q[1-4])$|\d[:/]\d|^\d*[ap]m$"
+)
 _PART_OF_DAY = re.compile(r"\b(?:in |this )?(morning|afternoon|evening|night)\b")
 _DEFAULT_HOUR = {None: 9, "morning": 9, "afternoon": 14, "evening": 18, "night": 20}
 
@@ -66,7 +71,7 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
         return clock.now() + timedelta(**{f"{found[2]}s": int(found[1])})
     if text.endswith((" utc", " gmt")):
         text, zone = text[:-4], ZoneInfo("UTC")
-    text, at = _take_clock(text)
+    text, at, unsure = _take_clock(text)
     now = clock.now().astimezone(zone).replace(tzinfo=None)
     text = " ".join(re.sub(r"\b(at|on|this|coming)\b", " ", text).split())
     if (weekday := _NAMES.weekday(text.removeprefix("next "))) is not None:
@@ -87,24 +92,40 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
         named = {_NAMES.weekday(word) for word in text.split()} - {None}
         if named - {day.weekday()}:
             raise Ambiguous(f"{show_day(day)} is a {day:%A}. Which day did you mean?")
+    if unsure:
+        raise Ambiguous(f"Is that {at.hour}:{at:%M} am or pm?")
     return localise(datetime.combine(day, at), zone)
 
 
-def _take_clock(text: str) -> tuple[str, time]:
+def _take_clock(text: str) -> tuple[str, time, bool]:
+    """The rest of the text, the time of day in it, and whether that could be am or pm."""
     text = re.sub(r"\b(noon|midday)\b", "12:00", text).replace("midnight", "00:00")
     text = text.replace("tonight", "today night")
     part = found[1] if (found := _PART_OF_DAY.search(text)) else None
     text = _PART_OF_DAY.sub(" ", text)
     if not (found := _CLOCK.search(text)):
-        return text, time(_DEFAULT_HOUR[part])
+        return text, time(_DEFAULT_HOUR[part]), False
     digits = found[1] or found[4] or found[6] or found[7]
     hour, minute = int(digits), int(found[2] or found[5] or 0)
     half = found[3] or (part and ("am" if part == "morning" else "pm"))
     if half and hour <= 12:
         hour = hour % 12 + (12 if half == "pm" else 0)
-    elif hour < 12 and not digits.startswith("0") and (not found[4] or hour < 7):
-        raise Ambiguous(f"Is that {hour}:{minute:02} am or pm?")
-    return _CLOCK.sub(" ", text, count=1), time(hour, minute)
+    unsure = not half and hour < 12 and not digits.startswith("0") and (not found[4] or hour < 7)
+    return _CLOCK.sub(" ", text, count=1), time(hour, minute), unsure
+
+
+def is_time_or_period(words: str) -> bool:
+    """Whether they read as one at all, be it one that would be asked about."""
+    utc = ZoneInfo("UTC")
+    for read in (lambda: _period(_tidy(words), clock.now().date()), lambda: _instant(words, utc)):
+        try:
+            read()
+        except Ambiguous:
+            return True
+        except (ValueError, OverflowError):
+            continue
+        return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -185,9 +206,15 @@ def _span(text: str, today: date, latest: date | None = None) -> Period:
 
 def _calendar(text: str, year: int) -> tuple[date, str, bool]:
     """A calendar date, the finest unit that it names, and whether it names a year."""
-    if not re.fullmatch(r"[a-z\d /.-]+", text) or re.search(r"\d ?[hms]\b|[ap]m\b", text):
+    if (
+        not re.fullmatch(r"[a-z\d /.-]+", text)
+        or re.search(r"\b(and|at|to|ad|z|t|m|h|s)\b|[a-z]{3}s\b", text)
+        or re.search(r"\d ?[hms]\b|[ap]m\b", text)
+    ):
         raise ValueError(text)
-    if (short := re.match(r"(\d\d?)[/.-](\d\d?)\b", text)) and len({int(n) for n in short.groups()}) == 2:  # noqa: SIM102
+    if (short := re.fullmatch(r"(\d\d?)[/.-](\d\d?)(?:[/.-]\d+)?", text)) and len(
+        {int(n) for n in short.groups()}
+    ) == 2:
         if max(int(short[1]), int(short[2])) <= 12:
             raise Ambiguous(f"Is {quoted(text)} day first or month first? Write the month as a word.")
     # Whatever differs between two defaults was not said.
@@ -196,7 +223,7 @@ def _calendar(text: str, year: int) -> tuple[date, str, bool]:
         for y, m, d in ((2000, 1, 1), (2004, 3, 9))
     )
     has_year, has_month, has_day = one.year == other.year, one.month == other.month, one.day == other.day
-    if one.time() != time() or not (has_month or (has_year and not has_day)) or one.year > 2200:
+    if one.time() != time() or not (has_month or (has_year and not has_day)) or not 1900 <= one.year <= 2200:
         raise ValueError(text)
     unit = "day" if has_day else "month" if has_month else "year"
     return date(one.year if has_year else year, one.month, one.day), unit, has_year

@@ -94,7 +94,7 @@ class Engine:
         prompt: str,
         *,
         prefix: str = "",
-        grammar: str | None = None,
+        grammar: str | Mapping[str, Any] | None = None,
         max_tokens: int = 256,
         stop: Sequence[str] = (),
         temperature: float = 0,
@@ -103,13 +103,13 @@ class Engine:
         on_text: Callable[[str], object] | None = None,
         cancel: threading.Event | None = None,
     ) -> Completion:
-        """Continue `prefix + prompt`, within a GBNF `grammar` if one is given.
+        """Continue `prefix + prompt`, within a `grammar` (GBNF or a JSON schema) if one is given.
 
         The prefix is tokenised apart and kept on disk, so it should be fixed text that ends at a natural
         break. `sampling` holds further llama.cpp options, such as `seed` or `repeat_penalty`.
         """
         options = {
-            "grammar": grammar or "",
+            **({"json_schema": grammar} if isinstance(grammar, Mapping) else {"grammar": grammar or ""}),
             "n_predict": max_tokens,
             "stop": list(stop),
             "temperature": temperature,

@@ -13,6 +13,8 @@ from blogagent.providers.base import Provider, Status, local_timeout
 from blogagent.providers.embedded import weights
 from blogagent.providers.embedded.chat import EmbeddedChatModel
 from blogagent.providers.embedded.engine import Abandoned, Engine
+from blogagent.providers.embedded.reading.encoder import Encoder
+from blogagent.providers.embedded.reading.routing import Router
 from blogagent.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -72,12 +74,14 @@ class EmbeddedProvider(Provider):
         model, failure = None, "The embedded model failed to start. The server's log has the cause."
         try:
             path = weights.fetch(self._source, self._cache, self._report)
+            encoder = Encoder(self._cache, self._report)
             self._report("Loading the model", None)
+            router = Router(encoder, self._cache)
             self._engine = Engine(path, self._cache)
             if self._closed:
                 self._engine.close()
                 raise Abandoned
-            model = EmbeddedChatModel(engine=self._engine)
+            model = EmbeddedChatModel(engine=self._engine, router=router)
         except BlogError as error:
             failure = str(error)
         except OSError as error:

@@ -49,11 +49,11 @@ def parse(name: str) -> Path | Repository:
 
 
 def fetch(source: Path | Repository, cache: Path, report: Report) -> Path:
-    """The path of the source's GGUF. Once that is in the cache, no network is used."""
+    """The path of the source's GGUF, or other named file. Once that is in the cache, no network is used."""
     if isinstance(source, Path):
         return source
     folder = cache / "models" / re.sub(r"[^\w.-]", "--", f"{source.name}/{source.file or ''}".rstrip("/"))
-    target = folder / "model.gguf"
+    target = folder / f"model{Path(source.file or 'a.gguf').suffix.lower()}"
     if target.exists():
         return target
     work = folder / "download"
@@ -68,7 +68,10 @@ def fetch(source: Path | Repository, cache: Path, report: Report) -> Path:
     try:
         if not target.exists():
             work.mkdir(exist_ok=True)
-            _build(source, work, report).replace(target)  # so the final name is only ever a whole file
+            built = _build(source, work, report)
+            if built.parent != work:  # another program's copy, which must stay where it is
+                built = Path(shutil.copyfile(built, work / "copy"))
+            built.replace(target)  # so the final name is only ever a whole file
             shutil.rmtree(work)
     except (HfHubHTTPError, httpx2.HTTPError, OfflineModeIsEnabled) as error:
         raise Unavailable(_download_failure(source, error)) from error
@@ -106,7 +109,7 @@ def _list(source: Repository) -> dict[str, hub.RepoFile]:
 
 def _choose_gguf(source: Repository, names: list[str]) -> str | None:
     ggufs = [name for name in names if name.lower().endswith(".gguf") and "mmproj" not in name]
-    if source.file in ggufs:
+    if source.file in names:
         return source.file
     if source.file is None:
         if len(ggufs) <= 1:

@@ -1,0 +1,130 @@
+"""Which intent a request has: retrieval over the examples proposes, and the model settles close calls."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import pairwise
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+import numpy as np
+
+from blogagent.providers.embedded.engine import Completion
+from blogagent.providers.embedded.reading import examples
+from blogagent.providers.embedded.reading.encoder import REPOSITORY, Encoder, Vectors
+from blogagent.providers.embedded.reading.grammar import literal
+
+Complete = Callable[..., Completion]
+
+# What each kind of mention becomes: for the encoder, and in the model's examples.
+_STAND_INS = {
+    "PERSON": ("user", "Anna"),
+    "POST": ("post", "post 7"),
+    "TAG": ("tag", "travel"),
+    "QUOTE": ("text", '"..."'),
+    "EMAIL": ("email", "a@b.com"),
+    "DATE": ("date", "May 3"),
+    "NUMBER": ("3", "3"),
+}
+_COURTESY = re.compile(r"\b(?:(?:can|could|would|will) you )|\b(?:please|kindly)\b|[.?!,]")
+_RIDGE, _MEANING, _SHARPNESS = 0.03, 0.8, 12.0  # chosen by leaving out one example at a time
+CLOSE = 0.8  # below this share for the best intent, the model is asked
+PROMPT = "Each request to a blog is followed by the action that it asks for.\n\n"
+
+
+@dataclass(frozen=True)
+class Guess:
+    intent: str
+    probability: float
+
+
+class Router:
+    """Kernel ridge regression on the examples, by likeness in meaning and in wording."""
+
+    def __init__(self, encoder: Encoder, cache: Path) -> None:
+        self.encoder = encoder
+        self.requests, self.labels = zip(*examples.requests(), strict=True)
+        self.intents = list(dict.fromkeys(self.labels))
+        uses = Counter(gram for request in self.requests for gram in _grams(request))
+        self._columns = {gram: at for at, gram in enumerate(gram for gram in uses if uses[gram] > 1)}
+        vectors = self._encode_once([_sentence(request) for request in self.requests], cache)
+        self._centre = vectors.mean(axis=0)
+        self._features = np.array(
+            [self._describe(*pair) for pair in zip(self.requests, vectors, strict=True)]
+        )
+        kernel = np.exp(self._features @ self._features.T - 1)
+        wanted = np.array([[label == intent for intent in self.intents] for label in self.labels], float)
+        self._fit = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted)
+
+    def guesses(self, masked: str, complete: Complete | None = None) -> list[Guess]:
+        """The likeliest intents, best first. With `complete`, the model has its say when they are close."""
+        likeness = np.exp(self._features @ self._describe(masked, self.encoder.encode(_sentence(masked))) - 1)
+        shares = np.exp(_SHARPNESS * likeness @ self._fit)
+        best = {self.intents[i]: float(shares[i] / shares.sum()) for i in np.argsort(-shares)[:3]}
+        if complete and max(best.values()) < CLOSE:
+            close = [intent for intent, share in best.items() if share > max(best.values()) / 8]
+            votes = self._vote(masked, close, likeness, complete) if len(close) > 1 else {}
+            weighed = {intent: best[intent] * math.sqrt(votes[intent] + 0.02) for intent in votes}
+            best |= {i: w / sum(weighed.values()) * sum(best[c] for c in close) for i, w in weighed.items()}
+        return [Guess(*guess) for guess in sorted(best.items(), key=lambda guess: -guess[1])]
+
+    def _vote(
+        self, masked: str, intents: Sequence[str], likeness: Vectors, complete: Complete
+    ) -> dict[str, float]:
+        nearest = np.argsort(-likeness)
+        shots = [at for intent in intents for at in [i for i in nearest if self.labels[i] == intent][:2]]
+        lines = [
+            f"> {_sentence(self.requests[at], lifelike=True)}\n{_spoken(self.labels[at])}\n"
+            for at in sorted(shots, key=likeness.item)
+        ]
+        names = {intent: f"{_spoken(intent)}\n" for intent in intents}
+        grammar = "root ::= " + " | ".join(map(literal, names.values()))
+        done = complete(
+            f"{''.join(lines)}> {_sentence(masked, lifelike=True)[:300]}\n",
+            prefix=PROMPT,
+            grammar=grammar,
+            max_tokens=3,
+            top_probs=40,
+        )
+        votes = dict.fromkeys(intents, 1.0)
+        for token in done.tokens:  # follow each name for as long as it agrees with what the model wrote
+            if len(names) < 2:
+                break
+            for intent, rest in names.items():
+                votes[intent] *= sum(p for text, p in token.top.items() if text and rest.startswith(text))
+            names = {
+                i: rest.removeprefix(token.text) for i, rest in names.items() if rest.startswith(token.text)
+            }
+        return {intent: vote / (sum(votes.values()) or 1) for intent, vote in votes.items()}
+
+    def _describe(self, masked: str, vector: Vectors) -> Vectors:
+        meaning, wording = vector - self._centre, np.zeros(len(self._columns), np.float32)
+        wording[[self._columns[gram] for gram in _grams(masked) if gram in self._columns]] = 1
+        parts = ((meaning, _MEANING), (wording, 1 - _MEANING))
+        return np.concatenate([part * math.sqrt(share / max(part @ part, 1e-9)) for part, share in parts])
+
+    def _encode_once(self, sentences: Sequence[str], cache: Path) -> Vectors:
+        file = cache / f"examples-{sha256(repr((REPOSITORY, sentences)).encode()).hexdigest()[:16]}.npy"
+        if not file.exists():
+            with NamedTemporaryFile(dir=cache, delete=False) as whole:
+                np.save(whole, [self.encoder.encode(sentence) for sentence in sentences])
+            Path(whole.name).replace(file)
+        vectors: Vectors = np.load(file)
+        return vectors
+
+
+def _grams(masked: str) -> set[str]:
+    words = [word.removesuffix("s") if len(word) > 3 else word for word in _COURTESY.sub(" ", masked).split()]
+    return {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
+
+
+def _sentence(masked: str, *, lifelike: bool = False) -> str:
+    words = (_STAND_INS[word][lifelike] if word in _STAND_INS else word for word in masked.split())
+    return re.sub(r" (?=['.,:?!])", "", " ".join(words))
+
+
+def _spoken(intent: str) -> str:
+    return intent.replace("_", " ")
