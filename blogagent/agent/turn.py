@@ -146,11 +146,6 @@ class Turn:
     async def response(self) -> ChatResponse:
         return await asyncio.shield(self._task)
 
-    @property
-    def receipts(self) -> list[str]:
-        """The parts of the reply that code rendered from tool results."""
-        return [result.receipt for _, result in self._results]
-
     def stop(self) -> None:
         self._stop.set()
 

@@ -89,11 +89,10 @@ class _Episode:
 
     async def _say(self, message: str) -> ChatResponse:
         started = time.perf_counter()
-        turn = await self.agent.begin(self.person, ChatRequest(message=message))
-        response = await turn.response()
+        response = await self.agent.chat(self.person, ChatRequest(message=message))
         seconds = round(time.perf_counter() - started, 2)
-        self.sources += [message, response.error or "", *(step.result for step in response.steps)]
-        self.sources += turn.receipts
+        self.sources += [message, response.error or ""]
+        self.sources += [text for step in response.steps for text in (step.result, step.receipt)]
         shown = {"steps": response.steps, "reply": response.reply, "usage": response.usage}
         self.run.exchanges.append(Exchange(request=message, seconds=seconds, **shown))
         return response
