@@ -10,6 +10,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from cachetools import LRUCache
 from sqlalchemy.orm import Session
@@ -21,6 +22,7 @@ from blogagent.services.public import next_publication
 from blogagent.web.site.replies import Reply
 
 _ROOM = 64 * limits.MB
+_GENERATION = "SELECT max(sequence) FROM changes"  # `generation`, without the cost of SQLAlchemy
 _OVERHEAD = 4096  # a reply's headers
 
 
@@ -50,6 +52,7 @@ class PageCache:
         self._pages: LRUCache[Hashable, tuple[Edition, Reply, int]] = LRUCache(_ROOM, lambda page: page[2])
         # Reading SQLite's log never waits for a writer, and takes far less than a hop to a thread does.
         self._sqlite = sqlite3.connect(str(db.url.database), timeout=0) if db.is_sqlite else None
+        self._postgres: Any = None
         self._asking = asyncio.Lock()
         self._next_answer: asyncio.Task[int] | None = None
 
@@ -67,22 +70,34 @@ class PageCache:
             self._pages[key] = edition, reply, size
 
     def close(self) -> None:
-        if self._sqlite:
-            self._sqlite.close()
+        if connection := self._sqlite or self._postgres:
+            connection.close()
 
     async def _generation(self) -> int:
         if self._sqlite:
             with suppress(sqlite3.OperationalError):  # busy after all, so wait in a thread
-                return int(self._sqlite.execute("SELECT max(sequence) FROM changes").fetchall()[0][0])
+                return int(self._sqlite.execute(_GENERATION).fetchall()[0][0])
         # Requests share a query, but only one that starts after they arrived.
         self._next_answer = self._next_answer or asyncio.create_task(self._ask())
         return await asyncio.shield(self._next_answer)
 
     async def _ask(self) -> int:
-        def read() -> int:
-            with self._db.read() as session:
-                return generation(session)
-
         async with self._asking:
             self._next_answer = None
-            return await asyncio.to_thread(read)
+            return await asyncio.to_thread(self._read)
+
+    def _read(self) -> int:
+        """On PostgreSQL, one round trip on a connection of its own, where a transaction takes four."""
+        if self._postgres:
+            with suppress(self._db.engine.dialect.loaded_dbapi.Error):
+                return int(self._postgres.execute(_GENERATION).fetchall()[0][0])
+            self._postgres.close()
+            self._postgres = None
+        with self._db.read() as session:  # which reports a database that is away
+            if not self._db.is_sqlite:
+                spare = self._db.engine.raw_connection()
+                connection: Any = spare.driver_connection
+                spare.detach()
+                connection.autocommit = True
+                self._postgres = connection
+            return generation(session)

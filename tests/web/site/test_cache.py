@@ -77,3 +77,14 @@ def test_the_cache_is_bounded_and_keeps_the_latest_pages(blog, monkeypatch):
         return [key for key, page in enumerate(found) if page]
 
     assert asyncio.run(kept()) == [16, 17, 18, 19]
+
+
+@pytest.mark.parametrize("backend", ["postgres"])
+def test_pages_stay_right_when_the_database_drops_its_connections(reader, blog, publish, cluster):
+    post = publish()
+    assert [reader.get(post.url).status_code for _ in range(3)] == [200] * 3
+    ours = f"datname = '{blog.db.url.database}'"
+    cluster.sql(f"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE {ours}")
+    assert [reader.get(post.url).status_code for _ in range(3)] == [200] * 3
+    blog.edit(post, status="draft")
+    assert reader.get(post.url).status_code == 404
