@@ -18,7 +18,7 @@ _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1, "day after tomorrow": 2}
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4}
 _CLOCK = re.compile(
     r"\b(\d{1,2})(?:[:.](\d\d))? ?(am|pm)\b"
-    r"|\b(\d{1,2}):(\d\d)(?::00)?\b|\bat (\d{1,2})\b|\b(\d{1,2}) o'?clock"
+    r"|\b(\d{1,2}):(\d\d)(?::00)?\b|\bat (\d{1,2})\b(?![:.]\d| ?[ap]m)|\b(\d{1,2}) o'?clock"
 )
 # No time or period lacks such a word.
 DATE_WORD = re.compile(

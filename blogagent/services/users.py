@@ -3,7 +3,7 @@
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from blogagent.errors import Conflict, Invalid, NotFound
+from blogagent.errors import Conflict, Forbidden, Invalid, NotFound
 from blogagent.models import OWNER_ID, ROLES, Post, Role, User
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
@@ -67,6 +67,8 @@ def delete_user(session: Session, actor: Actor, user_id: int, give_posts_to: int
     """
     actor.require("admin", "delete people")
     user = user_row(session, user_id)
+    if user_id == OWNER_ID:
+        raise Forbidden("The owner cannot be deleted.")
     if give_posts_to == user_id:
         raise Invalid("Their posts must go to someone else.")
     heirs = [user_row(session, give_posts_to).id] if give_posts_to else []

@@ -23,6 +23,7 @@ class Recorder:
         # A change that may wait must hold what it will create. One that cannot, such as an import, need not.
         self.keep_bodies = keep_bodies
         self._seen: list[Delta] = []
+        self._first_seen: dict[tuple[str, int], int] = {}  # so that a version rises once in a change
         session.info["recorder"] = self
 
     def deltas(self) -> list[Delta]:
@@ -45,6 +46,7 @@ class Recorder:
                 yield
         except Exception:
             del self._seen[mark:]
+            self._first_seen = {row: at for row, at in self._first_seen.items() if at < mark}
             raise
 
     def created(self, row: Tracked) -> None:
@@ -52,21 +54,25 @@ class Recorder:
         inspect(row).info.clear()
         if "content" in after and not self.keep_bodies:
             after["content"] = digest(after["content"])
-        self._seen.append(Delta(row.__tablename__, row.id, None, after))
+        self._note(Delta(row.__tablename__, row.id, None, after))
 
     def updated(self, row: Tracked) -> None:
         if before := _old_values(row):
             before["version"] = row.version
-            row.version += 1
+            row.version += (row.__tablename__, row.id) not in self._first_seen
             if isinstance(row, Post):
                 before["updated_at"] = encode(row.updated_at)
                 row.updated_at = clock.now()
             after = {name: encode(getattr(row, name)) for name in before}
             context = {name: encode(getattr(row, name)) for name in _CONTEXT if hasattr(row, name)}
-            self._seen.append(Delta(row.__tablename__, row.id, before, after, context))
+            self._note(Delta(row.__tablename__, row.id, before, after, context))
 
     def deleted(self, row: Tracked) -> None:
-        self._seen.append(Delta(row.__tablename__, row.id, snapshot(row) | _old_values(row), None))
+        self._note(Delta(row.__tablename__, row.id, snapshot(row) | _old_values(row), None))
+
+    def _note(self, delta: Delta) -> None:
+        self._first_seen.setdefault((delta.table, delta.id), len(self._seen))
+        self._seen.append(delta)
 
 
 def _old_values(row: Tracked) -> Values:
