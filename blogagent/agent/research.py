@@ -19,7 +19,7 @@ from blogagent.errors import BlogError, Conflict
 from blogagent.providers import failures
 from blogagent.research import writer
 from blogagent.research.asking import Asker
-from blogagent.research.citations import Findings
+from blogagent.research.citations import Findings, unsourced_figures
 from blogagent.research.reader import Reader
 from blogagent.schemas.changes import ChangeOut
 from blogagent.schemas.chat import ChatRequest, Step, Usage
@@ -102,7 +102,12 @@ def _remarks(reader: Reader, plan: Plan, findings: Findings) -> str:
         remarks.append(f"Left out: {counted(findings.dropped, 'point')} that I could not find in the pages.")
     if reader.problems:
         remarks.append(f"Along the way, {listed(list(dict.fromkeys(reader.problems)), most=3)}.")
-    return " ".join(remarks)
+    return " ".join([*remarks, _doubts(findings.answer(), findings)])
+
+
+def _doubts(text: str, findings: Findings) -> str:
+    figures = unsourced_figures(text, findings.sources)
+    return f"**Check these figures, which no source gives:** {listed(figures, most=10)}." if figures else ""
 
 
 async def _draft(turn: "Turn", asker: Asker, plan: Plan, findings: Findings) -> None:
@@ -119,6 +124,7 @@ async def _draft(turn: "Turn", asker: Asker, plan: Plan, findings: Findings) -> 
         turn.report.paragraph(
             f"Left out: {counted(dropped, 'paragraph')} that cited or quoted something else."
         )
+    turn.report.paragraph(_doubts(f"{draft.title}\n{draft.body}", findings))
     arguments = {"title": draft.title, "content": draft.cited(findings)}
     await asyncio.shield(turn.call_tool("create_post", arguments, _called(turn, "create_post", arguments)))
 

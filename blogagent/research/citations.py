@@ -19,6 +19,7 @@ _QUOTATION = re.compile(
 )
 _WORD = re.compile(f"[{CJK}]|[^\\W_{CJK}]+")
 _MARKER = re.compile(r" ?\[(\d{1,3})\](?![(:])")
+_FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _SHORTEST_QUOTATION = 4  # words; fewer in quotation marks are a term or a name
 
 
@@ -74,6 +75,13 @@ def check_prose(markdown: str, sources: list[Page]) -> tuple[str, int]:
     return "\n\n".join(kept), len(paragraphs) - len(kept)
 
 
+def unsourced_figures(text: str, sources: list[Page]) -> list[str]:
+    """Numbers that no source holds. One may be a fair sum or conversion, so they are told, not removed."""
+    known = {_digits(figure) for page in sources for figure in _FIGURE.findall(f"{page.title} {page.text}")}
+    figures = dict.fromkeys(_FIGURE.findall(_ADDRESS.sub("", _MARKER.sub("", text))))
+    return [figure for figure in figures if len(figure) > 1 and _digits(figure) not in known]
+
+
 def stands_in(quotation: str, page: Page) -> bool:
     """Word for word, whatever the case, spacing and punctuation."""
     words = _words(quotation)
@@ -94,6 +102,10 @@ def _is_supported(text: str, sources: list[Page]) -> bool:
         len(_words(quotation)) < _SHORTEST_QUOTATION or any(stands_in(quotation, page) for page in sources)
         for quotation in quotations
     )
+
+
+def _digits(figure: str) -> str:
+    return figure.replace(",", "").replace(".", "")
 
 
 def _words(text: str) -> list[str]:

@@ -138,14 +138,18 @@ def test_a_draft_follows_the_notes_keeps_only_checked_sources_and_waits(
 ):
     client.post("/api/notes", json={"text": "British English"})
     plan("research bees and draft a cheerful post", draft=True)
-    body = "Bees dance. [1]\n\nBuy [honey](https://shop.test/)."
+    body = "Bees dance 40 times. [1]\n\nBuy [honey](https://shop.test/)."
     answer = yes(*reading, call("Draft", title="Bees", body=body))
     assert "- British English" in text_of(model.seen[-1:]) and "cheerful" in text_of(model.seen[-1:])
     assert "Left out: 1 paragraph" in answer["reply"] and "shop.test" not in answer["reply"]
+    assert "which no source gives:** 40." in answer["reply"]
     assert client.get("/api/posts").json()["total"] == 0
     yes()
     post = client.get("/api/posts/1").json()
-    assert post["content"] == f"Bees dance. [1]\n\n## Sources\n\n1. The waggle dance: <{web.url}/dance>\n"
+    assert (
+        post["content"]
+        == f"Bees dance 40 times. [1]\n\n## Sources\n\n1. The waggle dance: <{web.url}/dance>\n"
+    )
     assert post["status"] == "draft"
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from blogagent.research.citations import Point, check_points, check_prose
+from blogagent.research.citations import Point, check_points, check_prose, unsourced_figures
 from blogagent.research.fetch import Page
 from blogagent.research.passages import relevant
 from tests.support.web import DANCE, FRISCH, WINTER
@@ -68,6 +68,11 @@ def test_true_links_and_quotations_stay_and_numbers_without_a_source_go():
 
 def test_a_string_in_code_is_not_a_quotation():
     assert check_prose('Run `print("one two three four")`.', [PAGE])[1] == 0
+
+
+def test_figures_that_no_source_gives_are_named():
+    text = "1. Decoded in 1960 [12], and honoured in 1973."
+    assert unsourced_figures(text, [PAGE]) == ["1960"]
 
 
 def test_the_passage_on_the_question_is_found_deep_in_a_long_page():
