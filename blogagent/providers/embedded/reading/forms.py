@@ -173,6 +173,7 @@ def _publish(scene: Scene, focus: Focus) -> list[Choice]:
     )
     if len(dates) > 1 and scene.says("from DATE|DATE to DATE|instead of"):
         when = [m.value for m in dates]
+    when = [time for time in when if time != "today"]
     later = not dates and scene.says("schedule|reschedule|postpone|delay|later")
     return form + one_of("when", when) + each("later", ["yes"] if later else [])
 

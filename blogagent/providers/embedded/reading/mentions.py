@@ -25,6 +25,7 @@ _ABOUT = "(?:about|on|called|titled|named|regarding)"
 # Words that end a description of a post, or cannot be part of one.
 _BREAKS = ["to", "for", "from", "as", "with", "and", "but", "so", "then", "in", "into", "at", "by", "on", "off", "is", "was", "should", "has", "needs", "can", "please", "now", "back", "live", "private", "public", "up", "down", "out", "it", "that", "which", "instead", "again", "tagged", ".", ",", ";", ":", "!", "?", "(", ")", "-", "—", "'s"]
 _PLAIN = ["the", "a", "an", "of", "my", "our", "his", "her", "their", "this", "that", "latest", "newest", "last", "first", "oldest", "recent", "most", "second", "third", "fourth", "fifth", "other", "same", "next", "previous", "new", "old", "scheduled", "published", "trashed", "deleted", "private", "whole", "blog"]
+_AS_A_WRITER = re.compile(r"(?:does|dose|did|has|by) [a-z]+(?: (?:have|write|written|got|publish\w*|in|\W))?")
 _MASKS = {
     "person": "PERSON",
     "stranger": "PERSON",
@@ -130,9 +131,7 @@ class Scene:
         """A whole title or slug, or a quotation that is called a post."""
         spelt = [_bare(word.text) for word in self.words]
         places = [at for at, bare in enumerate(spelt) if bare]
-        known = {_bare(title): title for title, _ in self.blog.posts} | {
-            _bare(s): s for _, s in self.blog.posts
-        }
+        known = {_bare(post[at]): post[at] for at in (1, 0) for post in self.blog.posts}
         for length in range(min(len(places), 16), 0, -1):
             for index in range(len(places) - length + 1):
                 first, end = places[index], places[index + length - 1] + 1
@@ -252,9 +251,7 @@ class Scene:
         single = {part for name in names for part in name if len(part) > 3}
         for at, word in enumerate(self.words):
             if (
-                word.text.istitle()
-                and word.key not in self.common
-                and any(OSA.distance(word.key, s) == 1 for s in single)
+                self._could_be_name(at) and any(OSA.distance(word.key, s) == 1 for s in single)
             ):
                 yield self._whole_name(at, at + 1, [word.key])
 
@@ -366,6 +363,8 @@ class Scene:
         """Names that the blog does not know. Leaving one out would answer for everybody instead."""
         for at, word in enumerate(self.words):
             owns = self.keys[at + 1 : at + 2] == ["'s"] and word.key not in self.common and word.key.isalpha()
+            around = " ".join(self.keys[max(at - 1, 0) : at + 2])
+            owns |= word.key not in self.common and bool(_AS_A_WRITER.fullmatch(around))
             starts = at == 0 or self.keys[at - 1] in ".!?"
             leads = starts and at + 1 < len(self.keys) and self._could_be_name(at + 1)
             if owns or (self._could_be_name(at) and (leads or not starts)):

@@ -28,12 +28,19 @@ ROLES = {
     "owner": "owners?|owns",
 }
 _EACH = r"(?:per|by|each|every|which|what|and|across|top|busiest|for each) (?:the |our |\w+ )?"
+_DIMENSIONS = {
+    "author": "(?:author|writer|person|people|user|byline|contributor)s?",
+    "status": "(?:status|statuses|state)",
+    "tag": "(?:tag|category|categories|topic)s?(?! TAG)",
+    "month": "months?",
+    "year": "years?",
+}
 _GROUPS = {
-    "author": rf"{_EACH}(?:author|writer|person|user|byline|contributor)s?|who|whose|everyone|each of us|prolific",
-    "status": rf"{_EACH}(?:status|statuses|state)",
-    "tag": rf"{_EACH}(?:tag|category|categories|topic)s?(?! TAG)|(?:list|show|popular|used|many) (?:\w+ )?(?:\w+ )?tags?(?! TAG)",
-    "month": rf"{_EACH}months?|monthly",
-    "year": rf"{_EACH}years?|yearly|annual|annually",
+    "author": rf"{_EACH}{_DIMENSIONS['author']}|who|whose|everyone|each of us|prolific",
+    "status": rf"{_EACH}{_DIMENSIONS['status']}",
+    "tag": rf"{_EACH}{_DIMENSIONS['tag']}|(?:list|show|popular|used|many) (?:\w+ )?(?:\w+ )?tags?(?! TAG)",
+    "month": rf"{_EACH}months?|monthly(?! report| meeting)",
+    "year": rf"{_EACH}years?|(?:yearly|annual)(?! report| review)|annually",
 }
 _ORDINALS = {
     "first": 0,
@@ -55,9 +62,9 @@ _ME = (
 _IN_TEXT = r"mention\w*|contain\w*|says?|saying|includ\w+|words?|phrase|term|typo|search(?: \w+){0,3}? for|search|containing|refer\w* to"
 _ON_TOPIC = (
     r"(?<!what )(?<!how )about|regarding|cover|covers|covered|covering|discuss\w*|concerning|related to|"
-    rf"(?:{_POSTS}|anything|something|wrote|written) on"
+    rf"(?:{_POSTS}|anything|something|wrote|written) on(?! (?:the|our|this|my) (?:site|blog|website|system)| here| file)"
 )
-_ENDS_TOPIC = r"in|by|from|since|to|with|as|and|are|is|were|do|did|does|have|has|that|we|i|please|anywhere|so|but|at|ever|yet|before|tagged|[^\w]"
+_ENDS_TOPIC = r"in|by|from|since|to|with|as|and|are|is|were|do|did|does|have|has|that|we|i|please|anywhere|so|but|at|ever|yet|it|them|before|tagged|[^\w]"
 
 
 def people(scene: Scene, focus: Focus, *, by_email: bool = True) -> list[str]:
@@ -154,6 +161,8 @@ def statuses_in(scene: Scene) -> list[str]:
 
 def groups(scene: Scene) -> list[Choice]:
     found = {name: said.start() for name, pattern in _GROUPS.items() if (said := scene.says(pattern))}
+    if not found and scene.says("split|divided|distributed|spread|breakdown|break|broken|each|grouped|compare"):
+        found = {name: said.start() for name, pattern in _DIMENSIONS.items() if (said := scene.says(pattern))}
     return each("group", sorted(found, key=found.__getitem__)[:2])
 
 

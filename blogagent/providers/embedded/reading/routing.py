@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
@@ -29,7 +30,9 @@ _STAND_INS = {
     "DATE": ("date", "May 3"),
     "NUMBER": ("3", "3"),
 }
-_COURTESY = re.compile(r"\b(?:(?:can|could|would|will) you )|\b(?:please|kindly)\b|[.?!,]")
+_COURTESY = re.compile(r"\b(?:(?:can|could|would|will) you|go ahead and|please|kindly)\b ?|[.?!,]+$")
+_SENTENCE_END = re.compile(r"(?: [.?!]| , (?:so|but)) (?=\w)")
+_NO_REQUEST = ("chat", "follow_up", "unsupported", "help", "hold")
 _RIDGE, _MEANING, _SHARPNESS = 0.03, 0.8, 12.0  # chosen by leaving out one example at a time
 CLOSE = 0.8  # below this share for the best intent, the model is asked
 PROMPT = "Each request to a blog is followed by the action that it asks for.\n\n"
@@ -46,6 +49,7 @@ class Router:
 
     def __init__(self, encoder: Encoder, cache: Path) -> None:
         self.encoder = encoder
+        self._encode = lru_cache(256)(encoder.encode)  # a request is looked at several times
         self.requests, self.labels = zip(*examples.requests(), strict=True)
         self.intents = list(dict.fromkeys(self.labels))
         uses = Counter(gram for request in self.requests for gram in _grams(request))
@@ -61,8 +65,14 @@ class Router:
 
     def guesses(self, masked: str, complete: Complete | None = None) -> list[Guess]:
         """The likeliest intents, best first. With `complete`, the model has its say when they are close."""
-        likeness = np.exp(self._features @ self._describe(masked, self.encoder.encode(_sentence(masked))) - 1)
-        shares = np.exp(_SHARPNESS * likeness @ self._fit)
+        likeness = self._likeness(masked)
+        scores = likeness @ self._fit
+        if len(sentences := _SENTENCE_END.split(masked)) > 1:
+            # Background blurs the whole, so the sentence that most clearly asks for something counts too.
+            parts = [self._likeness(sentence) @ self._fit for sentence in sentences[:6]]
+            if asking := [part for part in parts if self.intents[part.argmax()] not in _NO_REQUEST]:
+                scores = (scores + max(asking, key=np.max)) / 2
+        shares = np.exp(_SHARPNESS * scores)
         best = {self.intents[i]: float(shares[i] / shares.sum()) for i in np.argsort(-shares)[:3]}
         if complete and max(best.values()) < CLOSE:
             close = [intent for intent, share in best.items() if share > max(best.values()) / 8]
@@ -100,6 +110,10 @@ class Router:
             }
         return {intent: vote / (sum(votes.values()) or 1) for intent, vote in votes.items()}
 
+    def _likeness(self, masked: str) -> Vectors:
+        likeness: Vectors = np.exp(self._features @ self._describe(masked, self._encode(_sentence(masked))) - 1)
+        return likeness
+
     def _describe(self, masked: str, vector: Vectors) -> Vectors:
         meaning, wording = vector - self._centre, np.zeros(len(self._columns), np.float32)
         wording[[self._columns[gram] for gram in _grams(masked) if gram in self._columns]] = 1
@@ -117,13 +131,17 @@ class Router:
 
 
 def _grams(masked: str) -> set[str]:
-    words = [word.removesuffix("s") if len(word) > 3 else word for word in _COURTESY.sub(" ", masked).split()]
+    words = [word.removesuffix("s") if len(word) > 3 else word for word in _plainly(masked) if word not in ".?!,"]
     return {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
 
 
 def _sentence(masked: str, *, lifelike: bool = False) -> str:
-    words = (_STAND_INS[word][lifelike] if word in _STAND_INS else word for word in masked.split())
+    words = (_STAND_INS[word][lifelike] if word in _STAND_INS else word for word in _plainly(masked))
     return re.sub(r" (?=['.,:?!])", "", " ".join(words))
+
+
+def _plainly(masked: str) -> list[str]:
+    return _COURTESY.sub("", masked).split() or masked.split()
 
 
 def _spoken(intent: str) -> str:

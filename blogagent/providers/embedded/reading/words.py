@@ -12,7 +12,7 @@ from blogagent.text import fold
 _TOKEN = re.compile(
     r"""(?P<quote>"[^"]+"|“[^”]+”|`[^`]+`|(?<!\w)['‘](?=\S)(?:[^'‘’\n]|(?<=\w)['’](?=\w))+['’](?!\w))
       | (?P<email>[\w.+'-]*\w@[\w-]+(?:\.[\w-]+)*)
-      | https?://\S*[\w/] | ['’]s\b | -+> | \d+(?:,\d{3})+ | \w+(?:[-./:]\w+|['’](?!s\b)\w+)* | \S""",
+      | https?://\S*[\w/] | ['’]s\b | -+> | \d+(?:,\d{3})+ | \w+(?:(?!-(?:tagged|related|themed)\b)[-./:]\w+|['’](?!s\b)\w+)* | \S""",
     re.VERBOSE,
 )
 _PASTED = re.compile(r"(?<=[:\n])\s*(?=\S)")
