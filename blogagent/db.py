@@ -22,7 +22,16 @@ from blogagent.text import clip
 
 # Not Alembic's default name, so that another program's version table is never taken for ours.
 VERSION_TABLE = "blogagent_version"
+# The keepalives notice, within half a minute, a server that vanished without closing its connections.
+_POSTGRES_OPTIONS = {
+    "connect_timeout": 5,
+    "client_encoding": "utf8",
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "tcp_user_timeout": 30_000,
+}
 _BUSY = f"Another write has held the blog for more than {LOCK_WAIT_SECONDS} s. Try again shortly."
+_IN_DOUBT = "The database went away just as this was being saved. Check whether it was before you repeat it."
 
 
 class Database:
@@ -40,7 +49,7 @@ class Database:
             connect_args=(
                 {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
                 if self.is_sqlite
-                else {"connect_timeout": 5, "client_encoding": "utf8"}
+                else _POSTGRES_OPTIONS
             ),
         )
         if self.is_sqlite:
@@ -71,7 +80,12 @@ class Database:
             with Session(connection, expire_on_commit=False) as session:
                 yield session
                 session.flush()
-                connection.commit()
+                try:
+                    connection.commit()
+                except OperationalError as error:
+                    if error.connection_invalidated:
+                        raise Unavailable(_IN_DOUBT) from error
+                    raise
 
     def migrate(self) -> None:
         """Bring the schema up to date, or refuse a database that is not ours to change."""

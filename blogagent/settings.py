@@ -1,6 +1,7 @@
 """Settings, from the environment or `.env`. Each is explained in `.env.example`."""
 
 from pathlib import Path
+from typing import Literal
 from zoneinfo import available_timezones
 
 from pydantic import AliasChoices, DirectoryPath, Field, HttpUrl, SecretStr, ValidationError, field_validator
@@ -22,6 +23,8 @@ class Settings(BaseSettings):
     database_url: str = "sqlite:///blogagent.db"
     timezone: str | None = None
     theme: DirectoryPath | None = None
+    log_level: Literal["debug", "info", "warning"] = "info"
+    trusted_proxies: str = "127.0.0.1,::1"
 
     model: str | None = None
     model_url: str | None = None

@@ -13,6 +13,7 @@ from langchain_core.messages import AIMessage
 from langchain_core.outputs import LLMResult
 from langchain_core.runnables import RunnableLambda
 
+from blogagent import traces
 from blogagent.agent import history
 from blogagent.db import Database
 from blogagent.errors import BlogError, Conflict
@@ -138,7 +139,8 @@ def _called(turn: "Turn", tool: str, arguments: dict[str, Any]) -> str:
 
 async def _patiently(turn: "Turn", call: Callable[[], Awaitable[Any]]) -> Any:
     async def attempt(_: None) -> Any:
-        return await asyncio.wait_for(call(), turn.agent.provider.timeout)
+        with traces.span("chat", turn.agent.provider.name):
+            return await asyncio.wait_for(call(), turn.agent.provider.timeout)
 
     # A typed answer comes without its message, so tokens are counted by a callback.
     metered = RunnableLambda(attempt).with_config(callbacks=[_Meter(turn.usage)])

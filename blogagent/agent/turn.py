@@ -21,7 +21,7 @@ from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, System
 from langchain_core.runnables import Runnable
 from langchain_core.tools import StructuredTool
 
-from blogagent import limits
+from blogagent import limits, logs, traces
 from blogagent.agent import history, research
 from blogagent.agent.decisions import read_decisions
 from blogagent.agent.prompt import system_prompt
@@ -42,6 +42,7 @@ log = logging.getLogger(__name__)
 
 QUEUE_SECONDS = 120  # how long a message waits for the turn before it
 STOPPED = "Stopped before the end. What is listed above was done, and nothing else."
+UNSTORED = "The answer could not be stored. Look at the list of changes before you ask again."
 LOOPED = f"I stopped after {limits.MODEL_CALLS_PER_TURN} steps without finishing. Ask for less at a time."
 BUG = (
     "Something went wrong inside blogagent, and the server's log has the cause. Only what is listed was done."
@@ -138,13 +139,17 @@ class Turn:
         self._stop = asyncio.Event()
         self._tool_lock = asyncio.Lock()  # fair, so calls run in the order in which the model made them
         self._task = asyncio.create_task(
-            self._run(start) if isinstance(start, Context) else self._repeat(start)
+            self._observed(start) if isinstance(start, Context) else self._repeat(start)
         )
         self.agent.running.add(self)
         self._task.add_done_callback(lambda _: self.agent.running.discard(self))
 
     async def response(self) -> ChatResponse:
         return await asyncio.shield(self._task)
+
+    async def ended(self) -> None:
+        """A request waits for this after its client has left, so that a shutdown waits for the turn too."""
+        await asyncio.wait([self._task])
 
     def stop(self) -> None:
         self._stop.set()
@@ -158,6 +163,25 @@ class Turn:
         self.report.paragraph(response.reply)
         self.report.finish(response, response.error)
         return response
+
+    async def _observed(self, context: Context) -> ChatResponse:
+        with logs.bound(turn_id=context.turn_id), traces.span("invoke_agent", "blogagent") as span:
+            span.set_attributes({"turn.id": context.turn_id, "user.id": str(self.person.id)})
+            began = time.perf_counter()
+            response = await self._run(context)
+            outcome = "stopped" if response.error == STOPPED else "failed" if response.error else "answered"
+            traces.used(span, self.usage.input_tokens, self.usage.output_tokens)
+            if outcome == "failed":
+                traces.failed(span, outcome)
+            said = logs.fields(
+                user=self.person.id,
+                ms=round((time.perf_counter() - began) * 1000),
+                tools=[step.tool for step in response.steps if step.tool in TOOLS],
+                changes=[change.id for change in response.changes],
+                **dict(self.usage),
+            )
+            log.log(logging.WARNING if outcome == "failed" else logging.INFO, f"turn {outcome}", extra=said)
+            return response
 
     async def _run(self, context: Context) -> ChatResponse:
         self.context = context
@@ -178,7 +202,7 @@ class Turn:
             by_code = decisions and not self.messages
             transcript = None if by_code else history.transcript(self.messages, error or "(Shown above.)")
             answer = turns.Answer(self.report.reply, self.report.steps, transcript, self.usage, error)
-            response = await asyncio.to_thread(self._store, answer)
+            response = await self._store(answer)
             return response
         except BaseException as failure:
             error = str(failure) if isinstance(failure, BlogError) else BUG
@@ -223,8 +247,9 @@ class Turn:
         if (error := loop.exception()) is None:
             return None
         if words := str(error) if isinstance(error, BlogError) else failures.explain(error):
+            log.warning("turn cut short", extra=logs.fields(cause=type(error).__name__))
             return words
-        log.error("turn failed", exc_info=error)
+        log.error("turn cut short", exc_info=error)
         return BUG
 
     async def call_tool(self, name: str, arguments: dict[str, Any], call_id: str) -> ToolMessage:
@@ -275,9 +300,21 @@ class Turn:
         for text in [*dict.fromkeys(unsaid), error or ""]:
             self.report.paragraph(text)
 
-    def _store(self, answer: turns.Answer) -> ChatResponse:
-        with self.agent.db.write(f"chat {self.person.id}") as session:
-            return turns.end_turn(session, self.person, self.context.turn_id, answer)
+    async def _store(self, answer: turns.Answer) -> ChatResponse:
+        """The answer tells of writes that were made, so it waits for a database that is restarting."""
+
+        def store() -> ChatResponse:
+            with self.agent.db.write(f"chat {self.person.id}") as session:
+                return turns.end_turn(session, self.person, self.context.turn_id, answer)
+
+        deadline = time.monotonic() + turns.LEASE.total_seconds()
+        while True:
+            try:
+                return await asyncio.to_thread(store)
+            except Unavailable as error:
+                if time.monotonic() > deadline:
+                    raise Unavailable(f"{error} {UNSTORED}") from error
+                await asyncio.sleep(0.5)
 
 
 class Guards(AgentMiddleware[Any, Turn]):
@@ -293,12 +330,12 @@ class Guards(AgentMiddleware[Any, Turn]):
         turn.report.paragraph("")
         said = turn.report.reply
         try:
-            response = await asyncio.wait_for(handler(request), turn.agent.provider.timeout)
+            response = await self._ask(turn.agent.provider, handler(request))
         except Exception as error:
             if (delay := failures.retry_delay(error)) is None or turn.report.reply != said:
                 raise
             await asyncio.sleep(delay)
-            response = await asyncio.wait_for(handler(request), turn.agent.provider.timeout)
+            response = await self._ask(turn.agent.provider, handler(request))
         message = response.result[0]
         assert isinstance(message, AIMessage)
         if used := message.usage_metadata:
@@ -308,6 +345,13 @@ class Guards(AgentMiddleware[Any, Turn]):
             raise BlogError(problem)
         turn.messages.append(message)
         return response
+
+    async def _ask(self, provider: Provider, call: Awaitable[ModelResponse]) -> ModelResponse:
+        with traces.span("chat", provider.name) as span:
+            response = await asyncio.wait_for(call, provider.timeout)
+            if used := getattr(response.result[0], "usage_metadata", None):
+                traces.used(span, used["input_tokens"], used["output_tokens"])
+            return response
 
     async def awrap_tool_call(self, request: ToolCallRequest, handler: Any) -> ToolMessage:
         turn: Any = request.runtime.context

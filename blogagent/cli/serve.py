@@ -1,3 +1,4 @@
+import os
 import shlex
 import socket
 import sys
@@ -17,14 +18,16 @@ def serve(
     host: Annotated[str, typer.Option(help="0.0.0.0 makes it reachable from other machines")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
     workers: Annotated[int, typer.Option(min=1)] = 1,
+    grace: Annotated[int, typer.Option(min=1, help="Seconds that running requests get at shutdown")] = 20,
 ) -> None:
     """Run the blog: the site, the console, the API and MCP."""
     import uvicorn
 
-    from blogagent import providers
+    from blogagent import logs, providers
     from blogagent.settings import load_settings
 
-    model = providers.choose(load_settings()).describe()
+    settings = load_settings()
+    model = providers.choose(settings).describe()
     _check_free(host, port)  # before anything is printed that would then be untrue
     shown = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     address = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
@@ -32,7 +35,21 @@ def serve(
         print(f"blogagent is starting at {address}, with its data in {db}.\n{model}\n")
         print(_way_in(db, address))
     print(_first_request(address), flush=True)
-    uvicorn.run("blogagent.web.app:create_app", factory=True, host=host, port=port, workers=workers)
+    os.environ.setdefault("OTEL_SERVICE_NAME", "blogagent")
+    uvicorn.run(
+        "blogagent.web.app:create_app",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        ws="none",
+        log_config=logs.config(settings.log_level),
+        access_log=False,  # it would show one-time links, so `RequestLog` stands in
+        forwarded_allow_ips=settings.trusted_proxies,
+        timeout_keep_alive=75,  # longer than proxies keep an idle connection, so it is they that close it
+        timeout_graceful_shutdown=grace,
+        timeout_worker_healthcheck=30,
+    )
 
 
 def _way_in(db: "Database", address: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ConfigDict, ValidationError, model_validator
 from sqlalchemy.orm import Session
 
+from blogagent import traces
 from blogagent.db import Database
 from blogagent.errors import BlogError
 from blogagent.schemas.base import Input, problems
@@ -84,6 +85,12 @@ class Tool:
 
     def run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:
         """One call, in a transaction of its own. A refusal comes back as a result that names the cause."""
+        with traces.span("execute_tool", self.name) as span:
+            if not (result := self._run(db, actor, given)).ok:
+                traces.failed(span, "refused")
+            return result
+
+    def _run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:
         try:
             arguments = self.arguments.model_validate(given)
             if self.writes:

@@ -1,9 +1,12 @@
 """The application."""
 
+import asyncio
 from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
+from fastapi.telemetry import TelemetryConfig
 
 from blogagent import __version__, limits, providers
 from blogagent.agent.turn import Agent
@@ -12,6 +15,7 @@ from blogagent.services.startup import open_blog
 from blogagent.settings import Settings, load_settings
 from blogagent.web import api, console, health, mcp, problems
 from blogagent.web.body_limit import BodyLimit
+from blogagent.web.requests import RequestLog
 from blogagent.web.site import serving
 from blogagent.web.site.cache import PageCache
 
@@ -21,6 +25,8 @@ UPLOADS: dict[str, int] = {
     "/admin/images": limits.IMAGE_BYTES,
     "/admin/import": limits.IMPORT_BYTES,
 }
+# Nothing is exported until an OTEL_* setting names a collector. Its log records would quote exceptions.
+_TELEMETRY: TelemetryConfig = {"auto_configure": True, "logs": False, "operation_spans": False}
 
 
 def create_app(settings: Settings | None = None, provider: Provider | None = None) -> FastAPI:
@@ -29,6 +35,8 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        # The default is a few more threads than cores, and a few writes waiting for the lock would fill it.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(40))
         app.state.db = open_blog(settings)
         app.state.pages = PageCache(app.state.db)
         app.state.agent = Agent(app.state.db, model, settings)
@@ -41,10 +49,13 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
             app.state.pages.close()
             app.state.db.close()
 
-    app = FastAPI(title="blogagent", version=__version__, lifespan=lifespan, redoc_url=None)
+    app = FastAPI(
+        title="blogagent", version=__version__, lifespan=lifespan, redoc_url=None, telemetry=_TELEMETRY
+    )
     app.state.settings = settings
     problems.install(app)
     app.add_middleware(BodyLimit, uploads=UPLOADS)
+    app.add_middleware(RequestLog)
     serving.install(app)
     app.include_router(health.router)
     app.include_router(api.router)

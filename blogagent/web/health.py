@@ -1,7 +1,8 @@
 from fastapi import APIRouter
 from pydantic import BaseModel
 
-from blogagent.web.deps import TheAgent
+from blogagent.services.changes import generation
+from blogagent.web.deps import Db, TheAgent
 
 router = APIRouter(tags=["health"])
 
@@ -14,4 +15,12 @@ class Health(BaseModel):
 @router.get("/healthz")
 async def healthz(agent: TheAgent) -> Health:
     """The process is up. `model` is `loading`, `ready` or `failed`; only chat needs it."""
+    return Health(model=agent.provider.status().state)
+
+
+@router.get("/readyz")
+def readyz(db: Db, agent: TheAgent) -> Health:
+    """The database answers, so this replica can take requests. Otherwise the answer is a 503."""
+    with db.read() as session:
+        generation(session)
     return Health(model=agent.provider.status().state)

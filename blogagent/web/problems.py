@@ -1,5 +1,6 @@
 """Errors as RFC 9457 problem documents."""
 
+import logging
 from collections.abc import Mapping
 from http import HTTPStatus
 
@@ -10,6 +11,8 @@ from starlette.exceptions import HTTPException
 
 from blogagent import errors
 from blogagent.schemas.base import problems
+
+log = logging.getLogger(__name__)
 
 _STATUS: dict[type[Exception], int] = {
     errors.TooLarge: 413,
@@ -45,6 +48,8 @@ def problem(
 
 async def _refused(_request: Request, error: errors.BlogError) -> Response:
     headers = {}
+    if isinstance(error, errors.Unavailable):
+        log.warning(str(error))
     if isinstance(error, errors.TryLater):
         headers["Retry-After"] = str(error.retry_after)
     if isinstance(error, errors.Unauthenticated):
@@ -62,12 +67,7 @@ async def _http(_request: Request, error: HTTPException) -> Response:
     return problem(error.status_code, error.detail, error.headers)
 
 
-async def _bug(_request: Request, _error: Exception) -> Response:
-    return problem(500, "Something went wrong inside blogagent. The server's log has the cause.")
-
-
 def install(app: FastAPI) -> None:
     app.exception_handler(errors.BlogError)(_refused)
     app.exception_handler(RequestValidationError)(_invalid)
     app.exception_handler(HTTPException)(_http)
-    app.exception_handler(Exception)(_bug)

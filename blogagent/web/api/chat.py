@@ -5,6 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
+from starlette.background import BackgroundTask
 
 from blogagent.agent.turn import Agent, Turn
 from blogagent.schemas.base import Page, Paging
@@ -39,7 +40,9 @@ async def converse(
     turn = await agent.begin(person, body, key)
     if "text/event-stream" in request.headers.get("accept", ""):
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
-        return EventSourceResponse(_events(turn, stop_with_client=not key), headers=headers)
+        return EventSourceResponse(
+            _events(turn), headers=headers, background=BackgroundTask(_left, turn, key)
+        )
     hang_up = asyncio.ensure_future(request.receive())  # the body has been read, so only that can come
     if not key:
         hang_up.add_done_callback(lambda _: turn.stop())
@@ -49,18 +52,21 @@ async def converse(
         hang_up.cancel()
 
 
-async def _events(turn: Turn, *, stop_with_client: bool) -> AsyncIterator[bytes]:
-    try:
-        while True:
-            event = None
-            with suppress(TimeoutError):
-                if (event := await asyncio.wait_for(turn.report.next_event(), KEEP_ALIVE_SECONDS)) is None:
-                    return
-            data = event and event.model_dump_json(by_alias=True, exclude_none=True)
-            yield format_sse_event(data_str=data) if data else format_sse_event(comment="working")
-    finally:
-        if stop_with_client:
-            turn.stop()
+async def _events(turn: Turn) -> AsyncIterator[bytes]:
+    while True:
+        event = None
+        with suppress(TimeoutError):
+            if (event := await asyncio.wait_for(turn.report.next_event(), KEEP_ALIVE_SECONDS)) is None:
+                return
+        data = event and event.model_dump_json(by_alias=True, exclude_none=True)
+        yield format_sse_event(data_str=data) if data else format_sse_event(comment="working")
+
+
+async def _left(turn: Turn, key: str | None) -> None:
+    """The stream is over, perhaps because the client hung up."""
+    if not key:
+        turn.stop()
+    await turn.ended()
 
 
 @router.get("/conversations")

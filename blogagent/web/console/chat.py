@@ -8,6 +8,7 @@ from typing import Annotated, Any
 from ag_ui import core as ag
 from fastapi import Query, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
+from starlette.background import BackgroundTask
 
 from blogagent.agent.turn import Turn
 from blogagent.schemas.base import Input, Paging
@@ -60,7 +61,9 @@ def model_status(here: Here, agent: TheAgent) -> Response:
 async def say(body: ChatRequest, here: Here, agent: TheAgent) -> Response:
     """Each event is the whole answer so far, as HTML. The turn goes on if the person leaves the page."""
     turn = await agent.begin(here.actor, body)
-    return EventSourceResponse(_frames(here, turn), headers={"X-Accel-Buffering": "no"})
+    return EventSourceResponse(
+        _frames(here, turn), headers={"X-Accel-Buffering": "no"}, background=BackgroundTask(turn.ended)
+    )
 
 
 @router.post("/chat/stop")

@@ -7,6 +7,7 @@ falls due. So a replica needs no word from the others to know that its copy is s
 import asyncio
 import sqlite3
 from collections.abc import Hashable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
@@ -54,6 +55,7 @@ class PageCache:
         self._sqlite = sqlite3.connect(str(db.url.database), timeout=0) if db.is_sqlite else None
         self._postgres: Any = None
         self._asking = asyncio.Lock()
+        self._thread = ThreadPoolExecutor(1)  # its own, so that readers never queue behind waiting writes
         self._next_answer: asyncio.Task[int] | None = None
 
     async def get(self, *keys: Hashable) -> Reply | None:
@@ -70,6 +72,7 @@ class PageCache:
             self._pages[key] = edition, reply, size
 
     def close(self) -> None:
+        self._thread.shutdown()
         if connection := self._sqlite or self._postgres:
             connection.close()
 
@@ -84,7 +87,7 @@ class PageCache:
     async def _ask(self) -> int:
         async with self._asking:
             self._next_answer = None
-            return await asyncio.to_thread(self._read)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, self._read)
 
     def _read(self) -> int:
         """On PostgreSQL, one round trip on a connection of its own, where a transaction takes four."""

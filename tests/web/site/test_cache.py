@@ -56,7 +56,7 @@ def test_a_forged_host_reaches_no_other_reader(reader, blog, publish):
 def test_head_and_etags_spare_the_body(reader, blog, publish):
     post = publish()
     for path in ("/", post.url, "/feed.xml", "/theme/site.css"):
-        whole, head = reader.get(path), reader.head(path)
+        whole, head = (ask(path, headers={"X-Request-Id": "the-same"}) for ask in (reader.get, reader.head))
         assert (head.content, head.headers) == (b"", whole.headers)
         assert whole.headers["cache-control"] == "no-cache"
         assert "default-src 'none'" in whole.headers["content-security-policy"]
