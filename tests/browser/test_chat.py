@@ -2,6 +2,8 @@ import asyncio
 import threading
 
 import pytest
+from langchain_core.messages import AIMessageChunk
+from langchain_core.outputs import ChatGenerationChunk
 from playwright.sync_api import expect
 
 from blogagent.errors import Unavailable
@@ -37,6 +39,7 @@ def test_the_owner_signs_in_chats_approves_sees_the_post_live_and_undoes_it(visi
         page.get_by_label("E-mail address").fill("maya@example.com")
         page.get_by_label("Password").fill("correct horse battery")
         press(page, "Sign in")
+        page.wait_for_url("**/admin")
         if first_time:
             press(page, "Sign out")
             page.wait_for_url("**/signin")
@@ -72,6 +75,21 @@ def test_steps_show_while_the_model_works_and_stop_keeps_them(page, model):
     expect(page.locator(".answer")).to_contain_text("Stopped before the end")
     expect(page.locator(".answer").get_by_role("button", name="Undo")).to_be_visible()
     expect(page.get_by_label("Send")).to_be_visible()
+
+
+def test_words_are_shown_as_they_come(page, model, gate, monkeypatch):
+    reply, release = gate
+
+    async def stream(*_, **__):
+        yield ChatGenerationChunk(message=AIMessageChunk("**Wait** for it. "))
+        yield ChatGenerationChunk(message=AIMessageChunk(await reply([])))
+
+    monkeypatch.setattr(type(model), "_astream", stream)
+    page.goto("/admin")
+    page.keyboard.type("Tell me\n")
+    expect(page.locator(".answer strong")).to_have_text("Wait")
+    release()
+    expect(page.locator(".answer")).to_have_text("Wait for it. At last.")
 
 
 def test_an_answer_and_the_next_message_outlive_a_reload(page, model, gate):

@@ -144,6 +144,7 @@ def test_emptying_the_trash_asks_first(page, blog):
     blog.post("Old", status="trashed")
     page.goto("/admin/posts")
     page.get_by_role("link", name="Trash").click()
+    page.wait_for_url("**=trashed")
     for answer, left in (("Cancel", 1), ("Empty the trash", 0)):
         press(page.get_by_role("main"), "Empty the trash")
         press(page.get_by_role("dialog"), answer)
@@ -158,6 +159,7 @@ def test_an_import_shows_its_dry_run_before_it_is_made(page):
     expect(page.locator("#report")).to_contain_text("Would import 1 post")
     press(page, "Import it")
     page.get_by_role("link", name="Go to the posts").click()
+    page.wait_for_url("**/posts")
     page.get_by_label("Filter by author").select_option("Owner")
     page.wait_for_url("**author=1**")
     expect(page.locator(".list .title")).to_have_text("Old")

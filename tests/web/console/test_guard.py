@@ -3,6 +3,7 @@ import re
 import pytest
 
 from blogagent.models import ROLES
+from blogagent.web import console
 
 OPEN = ("/admin/signin", "/admin/link/", "/admin/static/")
 
@@ -13,8 +14,6 @@ def backend():
 
 
 def paths(method):
-    from blogagent.web import console
-
     screens = [module.router for module in vars(console).values() if hasattr(module, "router")]
     found = [route.path for screen in screens for route in screen.routes if method in route.methods]
     assert len(found) > 15

@@ -45,7 +45,8 @@ export async function refresh() {
   const focused = document.activeElement;
   const place = focused.closest("[data-place]")?.dataset.place;
   for (const part of document.querySelectorAll("[data-live]")) {
-    part.replaceWith(fresh.getElementById(part.id) ?? part);
+    const next = fresh.getElementById(part.id);
+    if (next && !next.isEqualNode(part)) part.replaceWith(next); // an open menu or a selection then stays
   }
   document.title = fresh.title;
   if (!focused.isConnected) ($(`[data-place="${place}"]`) ?? $("#main")).focus({ preventScroll: true });
