@@ -60,7 +60,7 @@ class Database:
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A transaction that sees one state of the blog and is never committed."""
-        with self._connect() as connection, Session(connection) as session:
+        with self._connect() as connection, Session(connection, info={"reading": True}) as session:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:

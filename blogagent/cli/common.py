@@ -10,13 +10,14 @@ if TYPE_CHECKING:
 @contextmanager
 def opened(user: str | None = None) -> Iterator[tuple["Database", "Actor"]]:
     """The blog and who acts on it: whoever can run commands here has the database, and so is the owner."""
+    from blogagent import heap
     from blogagent.models import OWNER_ID
     from blogagent.services.access import actor_for
     from blogagent.services.references import find_user
     from blogagent.services.startup import open_blog
     from blogagent.settings import load_settings
 
-    with closing(open_blog(load_settings())) as db:
+    with closing(open_blog(load_settings())) as db, heap.frozen():
         with db.read() as session:
             actor = actor_for(session, OWNER_ID, "command")
             if user:

@@ -1,9 +1,11 @@
 """Checking an uploaded picture and making it fit to publish. Nothing here touches the database."""
 
 import struct
+import threading
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from io import BytesIO
+from math import isqrt
 from typing import Any
 
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
@@ -26,6 +28,7 @@ _HARMLESS = {
     *("bbox", "blend", "disposal", "default_image"),
 }
 _JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
+_ONE_AT_A_TIME = threading.Lock()  # the largest picture takes half a gigabyte while it is worked on
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError, struct.error)
 
 
@@ -49,7 +52,10 @@ def prepare(data: bytes) -> Picture:
     """
     _check_bytes(data, "The image")
     try:
-        with Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image:
+        with (
+            _ONE_AT_A_TIME,
+            Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image,
+        ):
             extension = _STORED_AS[image.format or ""]
             frames = 1 if extension == "jpg" else getattr(image, "n_frames", 1)
             _check_pixels(image, frames)
@@ -129,6 +135,9 @@ def _redraw(image: Image.Image, extension: str, frames: int, box: tuple[int, int
     if frames > 1:
         # A GIF that names no count plays once.
         options |= {"loop": image.info["loop"]} if "loop" in image.info else {}
+        # Every frame is held at once, so together they get the room of one picture.
+        side = isqrt(limits.IMAGE_PIXELS * image.width // (frames * image.height))
+        box = max(1, min(box[0], side)), box[1]
         drawn, durations = [], []
         for frame in ImageSequence.Iterator(image):
             drawn.append(_fitted(frame, box))
@@ -147,7 +156,9 @@ def _fitted(image: Image.Image, box: tuple[int, int]) -> Image.Image:
     upright = ImageOps.exif_transpose(image)
     if upright.mode == "I;16":  # converting would clip its values instead of scaling them
         upright = upright.point(lambda value: value / 256)
-    fitted = upright.convert("RGBA" if upright.has_transparency_data else "RGB")
+    mode = "RGBA" if upright.has_transparency_data else "RGB"
+    fitted = upright if upright.mode == mode else upright.convert(mode)
+    del upright  # each copy of a large picture is 256 MB
     fitted.thumbnail(box, Image.Resampling.LANCZOS)
     fitted.info = {}
     return fitted

@@ -13,11 +13,12 @@ from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, Pos
 from blogagent.services import search
 from blogagent.services.access import Actor, editable, readable
 from blogagent.services.publishing import restore, set_status, status_of
-from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, split_page, total, unique_slug
+from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, split_page, unique_slug
 from blogagent.services.selection import choose
 from blogagent.services.site import zone
 from blogagent.services.tags import ensure_tags
 from blogagent.services.times import localise
+from blogagent.services.totals import total_posts
 from blogagent.text import quoted, slugify
 
 
@@ -82,7 +83,7 @@ def list_posts(
             session.execute(dated).all(), paging, lambda r: f"{r[0]:%Y%m%dT%H%M%S.%f}_{r[1]}"
         )
         ids = [row.id for row in rows]
-    return Page(items=summaries(session, ids), total=total(session, Post, *where), next=after)
+    return Page(items=summaries(session, ids), total=total_posts(session, actor, wanted), next=after)
 
 
 def summaries(session: Session, ids: Sequence[int]) -> list[PostSummary]:

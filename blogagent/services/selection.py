@@ -59,7 +59,7 @@ def choose(session: Session, actor: Actor, wanted: Selection) -> Chosen:
     if wanted.q:
         where.append(Post.id.in_(select(search.matches(session, wanted.q).c.id)))
         said.append(f"containing {quoted(wanted.q)}")
-    period = _period(session, wanted)
+    period = period_of(session, wanted)
     if period.first:
         where.append(Post.dated_at >= start_of(period.first, zone(session)))
     if period.end:
@@ -70,7 +70,7 @@ def choose(session: Session, actor: Actor, wanted: Selection) -> Chosen:
     return Chosen(where, f"{wanted.status} {noun}" if wanted.status else noun, said, period)
 
 
-def _period(session: Session, wanted: Selection) -> Period:
+def period_of(session: Session, wanted: Selection) -> Period:
     if wanted.period and (wanted.since or wanted.until):
         raise Invalid("Give either `period`, or `since` and `until`.")
     if wanted.period:

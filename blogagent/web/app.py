@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager
 from fastapi import FastAPI
 from fastapi.telemetry import TelemetryConfig
 
-from blogagent import __version__, limits, providers
+from blogagent import __version__, heap, limits, providers
 from blogagent.agent.turn import Agent
 from blogagent.providers.base import Provider
 from blogagent.services.startup import open_blog
@@ -42,7 +42,8 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         app.state.agent = Agent(app.state.db, model, settings)
         model.start()
         try:
-            yield
+            with heap.frozen():
+                yield
         finally:
             await app.state.agent.close()
             model.close()

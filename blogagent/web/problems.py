@@ -64,6 +64,8 @@ async def _invalid(request: Request, error: RequestValidationError) -> Response:
 
 
 async def _http(_request: Request, error: HTTPException) -> Response:
+    if isinstance(error.__cause__, OSError):  # FastAPI blames the sender for an upload that it cannot spool
+        raise error.__cause__
     return problem(error.status_code, error.detail, error.headers)
 
 

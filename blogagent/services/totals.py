@@ -1,0 +1,36 @@
+"""The totals of lists, remembered, since counting is the one part of a list that grows with the blog."""
+
+import threading
+from collections.abc import Hashable
+from weakref import WeakKeyDictionary
+
+from cachetools import LRUCache
+from sqlalchemy import Engine
+from sqlalchemy.orm import Session
+
+from blogagent.models import Post
+from blogagent.schemas.posts import Selection
+from blogagent.services.access import Actor
+from blogagent.services.changes.log import generation
+from blogagent.services.public import next_publication
+from blogagent.services.rows import total
+from blogagent.services.selection import choose, period_of
+
+_totals: WeakKeyDictionary[Engine, LRUCache[Hashable, int]] = WeakKeyDictionary()
+_lock = threading.Lock()
+
+
+def total_posts(session: Session, actor: Actor, wanted: Selection) -> int:
+    """A total moves only when a change is applied or a post falls due, and its key holds both."""
+    if not session.info.get("reading"):  # a write sees rows that may yet be rolled back
+        return total(session, Post, *choose(session, actor, wanted).where)
+    edition = generation(session), next_publication(session)
+    key = edition, actor.id, actor.role, wanted.model_dump_json(), period_of(session, wanted)
+    with _lock:
+        totals = _totals.setdefault(session.get_bind().engine, LRUCache(500))
+        number = totals.get(key)
+    if number is None:
+        number = total(session, Post, *choose(session, actor, wanted).where)
+        with _lock:
+            totals[key] = number
+    return number
