@@ -212,11 +212,9 @@ def _calendar(text: str, year: int) -> tuple[date, str, bool]:
         or re.search(r"\d ?[hms]\b|[ap]m\b", text)
     ):
         raise ValueError(text)
-    if (short := re.fullmatch(r"(\d\d?)[/.-](\d\d?)(?:[/.-]\d+)?", text)) and len(
-        {int(n) for n in short.groups()}
-    ) == 2:
-        if max(int(short[1]), int(short[2])) <= 12:
-            raise Ambiguous(f"Is {quoted(text)} day first or month first? Write the month as a word.")
+    short = re.fullmatch(r"(\d\d?)[/.-](\d\d?)(?:[/.-]\d+)?", text)
+    if short and 12 >= max(numbers := (int(short[1]), int(short[2]))) > min(numbers):
+        raise Ambiguous(f"Is {quoted(text)} day first or month first? Write the month as a word.")
     # Whatever differs between two defaults was not said.
     one, other = (
         parser.parse(text, default=datetime(y, m, d, tzinfo=UTC), ignoretz=True)

@@ -105,9 +105,7 @@ def test_a_body_of_unstated_length_is_cut_off_at_the_limit(client):
 def test_bulk_edits_are_one_change_each(client, blog):
     blog.tool("create_mock_posts", count=30)
     change = client.post("/api/bulk/tags", json={"posts": {"status": "draft"}, "add": ["x"]}).json()
-    assert (
-        change["status"] == "applied" and not change["by_agent"] and "to 30 posts" in change["summary"]
-    )
+    assert change["status"] == "applied" and not change["by_agent"] and "to 30 posts" in change["summary"]
     assert client.post(f"/api/changes/{change['id']}/undo").status_code == 200
     assert client.get("/api/posts?tag=x").json()["total"] == 0
     assert client.post(f"/api/changes/{change['id']}/undo").status_code == 409

@@ -1,5 +1,6 @@
 """Who may do what, over REST and through tools alike."""
 
+# ruff: noqa: E501
 import pytest
 
 ROLES = ["contributor", "author", "editor", "admin", "owner"]

@@ -21,8 +21,9 @@ from langchain_core.runnables import Runnable
 from langgraph.runtime import get_runtime
 
 from blogagent.providers.embedded.engine import Completion, Engine
-from blogagent.providers.embedded.reading import calls
 from blogagent.providers.embedded.reading.focus import Reading, focus_of
+from blogagent.providers.embedded.reading.intents import INTENTS
+from blogagent.providers.embedded.reading.intents.base import Given, Question
 from blogagent.providers.embedded.reading.reader import Reader
 from blogagent.providers.embedded.reading.routing import Router
 from blogagent.providers.embedded.writer import Writer
@@ -38,10 +39,12 @@ _ASIDES = {
     f"mock data; and undo any of it. Try {_EXAMPLES}.",
     "hold": "I have changed nothing. When you want something done, tell me to do it. Whatever deletes or "
     "reaches readers comes as a preview for you to approve first, and can be undone afterwards.",
-    "unsupported": "I can't do that as it stands. To edit a post, give me the exact words: replace “old” with "
-    "“new” in the post. Passwords, tokens, images, imports and emptying the trash are in the console, at /admin. "
-    "What would you like to do?",
-    "unsure": f"I'm not sure what you would like me to do. Could you put it another way? For example, {_EXAMPLES}.",
+    "unsupported": "I can't do that as it stands. To edit a post, give me the exact words: replace “old” "
+    "with “new” in the post. Passwords, tokens, images, imports and emptying the trash are in the console, "
+    "at /admin. What would you like to do?",
+    "exception": "I can't leave some out of a selection, so I have done nothing. Which posts do you mean? "
+    "Name them, or give their author, tag, status or dates.",
+    "unsure": f"I'm not sure what you would like. Could you put it another way? For example, {_EXAMPLES}.",
 }
 
 
@@ -124,7 +127,7 @@ class EmbeddedChatModel(BaseChatModel):
             writer = Writer(
                 self.engine, meter, requests[clause], style and f"\nFollow these rules:{style[:1200]}"
             )
-            if message := _act(reading, results, writer, style):
+            if message := _recall(reading, messages, style) or _act(reading, results, writer):
                 message.response_metadata["reading"] = asdict(reading)
                 return meter.result(message)
         return meter.result(AIMessage(""))
@@ -141,21 +144,31 @@ def _progress(turn: Sequence[BaseMessage]) -> tuple[Reading | None, list[list[To
     return current, results
 
 
-def _act(reading: Reading, results: list[list[ToolMessage]], writer: Writer, style: str) -> AIMessage | None:
+def _recall(reading: Reading, messages: Sequence[BaseMessage], notes: str) -> AIMessage | None:
+    """Answers that stand in the prompt already."""
+    if reading.intent == "notes":
+        return AIMessage(f"I keep these notes:\n{notes}" if notes else "I have no notes yet.")
+    if reading.intent != "sources":
+        return None
+    read = [
+        m.text for m in messages if isinstance(m, ToolMessage) and (m.artifact["data"] or {}).get("sources")
+    ]
+    return AIMessage(read[-1].partition("\n\nFindings:")[0] if read else "I have looked nothing up lately.")
+
+
+def _act(reading: Reading, results: list[list[ToolMessage]], writer: Writer) -> AIMessage | None:
     if reading.intent == "chat":
         return AIMessage(writer.small_talk())
-    if reading.intent == "notes":
-        return AIMessage(f"I keep these notes:\n{style}" if style else "I have no notes yet.")
     if reading.intent in _ASIDES:
         return AIMessage(_ASIDES[reading.intent])
-    plan = calls.plan(reading, writer)
+    plan = INTENTS[reading.intent].plan(Given(reading.slots, writer))
     try:
         step = next(plan)
         for result in results:
             step = plan.send(result)
     except StopIteration:
         return None
-    except calls.Question as question:
+    except Question as question:
         return AIMessage(
             "\n\n".join(filter(None, [*(r.text for step in results for r in step), str(question)]))
         )

@@ -5,14 +5,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from blogagent.providers.embedded.engine import Engine
-from blogagent.providers.embedded.reading.forms import conversion
-from blogagent.providers.embedded.reading.grammar import Slots, fill
-from blogagent.providers.embedded.reading.mentions import Scene
+from blogagent.providers.embedded.engine import Engine, defuse
+from blogagent.providers.embedded.reading.grammar import Choice, Slots, fill
 from blogagent.providers.embedded.reading.routing import Complete
+from blogagent.providers.embedded.reading.scene import Scene
 from blogagent.services.mock_text import SUBJECTS
 
-_TITLE = r'root ::= [^\n"#*:<`\[ ] [^\n"#*<`\[]{8,80} "\n"'
+_TITLE = r'root ::= " " [^\n"#*:<`\[ ] [^\n"#*<`\[]{8,80} "\n"'
 _CHAT = [
     {"role": "system", "content": "You help people run their blog. Reply with one short, friendly sentence."},
     {"role": "user", "content": "hi there"},
@@ -45,9 +44,7 @@ class Writer:
         ask = f"Write a short blog post of two paragraphs about {topic[:300]}{angle}.{self.notes}"
         start = self.engine.render([_said("system", "You write clear blog posts."), _said("user", ask)]) + "#"
         if not title:
-            written = self.complete(
-                start, grammar=_TITLE.replace("::= ", '::= " " '), max_tokens=30, **_sampling()
-            )
+            written = self.complete(start, grammar=_TITLE, max_tokens=30, **_sampling())
             title = written.text.strip()
         return title, self._prose(f"{start} {title}\n\n", 220)
 
@@ -55,15 +52,13 @@ class Writer:
         ask = f"Write one short paragraph about {topic[:300]} for the end of a blog post.{self.notes}"
         return self._prose(self.engine.render([_said("user", ask)]), 110)
 
-    def conversion(self, quantities: Sequence[str]) -> Slots:
-        amounts = list(dict.fromkeys(re.findall(r"\d+(?:\.\d+)?", " ".join(quantities))))
-        note = f" The post says: {', '.join(quantities)}"
-        return fill(self.request, "sums", conversion(amounts), self.complete, note)
+    def fill(self, prompt: str, form: Sequence[Choice], note: str) -> Slots:
+        return fill(self.request, prompt, form, self.complete, note)
 
     def small_talk(self) -> str:
         marker = "\ue000"
         prefix, _, rest = self.engine.render([*_CHAT, _said("user", marker)]).partition(marker)
-        prompt = self.request.message[:400].replace("<|", "< |") + rest
+        prompt = defuse(self.request.message[:400]) + rest
         return _whole_sentences(self.complete(prompt, prefix=prefix, grammar=_SENTENCE, max_tokens=40).text)
 
     def _prose(self, prompt: str, tokens: int) -> str:

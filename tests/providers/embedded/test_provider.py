@@ -8,6 +8,13 @@ from blogagent.errors import Unavailable
 from blogagent.providers import choose
 from blogagent.settings import Settings
 from tests.support.loopback import Response
+from tests.support.scripted import HashedWords
+
+
+@pytest.fixture(autouse=True)
+def no_encoder_download(request, monkeypatch):
+    if not request.node.get_closest_marker("model"):
+        monkeypatch.setattr("blogagent.providers.embedded.provider.Encoder", lambda *_: HashedWords())
 
 
 def embedded(name, cache):

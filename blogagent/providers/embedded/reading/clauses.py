@@ -6,8 +6,8 @@ from functools import cache
 
 from blogagent.providers.embedded.reading import examples, offers
 from blogagent.providers.embedded.reading.focus import ASIDES
-from blogagent.providers.embedded.reading.mentions import Scene
 from blogagent.providers.embedded.reading.routing import Guess, Router
+from blogagent.providers.embedded.reading.scene import Scene
 
 See = Callable[[str], Scene]
 
@@ -32,10 +32,16 @@ def requests_in(scene: Scene, router: Router, see: See) -> list[Scene]:
     if _best(router, scene).intent in ("remember", "hold"):
         return [scene]
     for first, end in scene.find(_JOINT):
-        if not first or not scene.is_free(first, end - 1) or not _gives_an_order(scene.keys[end - 1 :]):
+        if (
+            first < 2
+            or not scene.is_free(first, end - 1)
+            or not _gives_an_order(scene.keys[end - 1 :], scene.key(end - 2))
+        ):
             continue
         # With no "and" or "then", a first sentence that gives no order is only the background.
-        if not re.search(rf"\b({_LINK})\b", " ".join(scene.keys[first:end])) and not _gives_an_order(scene.keys):
+        if not re.search(rf"\b({_LINK})\b", " ".join(scene.keys[first:end])) and not _gives_an_order(
+            scene.keys
+        ):
             continue
         left, right = see(scene.text(0, first)), see(scene.text(end - 1, len(scene.words)))
         one, other = _best(router, left), _best(router, right)
@@ -53,11 +59,16 @@ def _without_asides(scene: Scene, router: Router, see: See) -> Scene:
     for cut, at_start in ((stops[0], True), (stops[-1], False)) if stops else ():
         head, tail = see(scene.text(0, cut)), see(scene.text(cut, size))
         aside, rest = (head, tail) if at_start else (tail, head)
-        if any(m.kind != "date" or re.search(r"\d", m.value) or aside.masked()[:-2] in ("DATE", "in DATE") for m in aside.mentions):
+        if any(
+            m.kind != "date" or re.search(r"\d", m.value) or aside.masked()[:-2] in ("DATE", "in DATE")
+            for m in aside.mentions
+        ):
             continue
         dropped, request = _best(router, aside), _best(router, rest)
-        is_sentence = at_start and scene.keys[cut - 1] != "," and not offers.statuses_in(aside)
-        idle = (dropped.intent == "chat" and dropped.probability > 0.5) or (is_sentence and dropped.probability < 0.35)
+        is_sentence = at_start and scene.keys[cut - 1] != "," and not offers.statuses(aside)
+        idle = (dropped.intent == "chat" and dropped.probability > 0.5) or (
+            is_sentence and dropped.probability < 0.35
+        )
         if idle and _is_request(request, 0.7) and (at_start or request.intent not in _TAKES_TEXT):
             return _without_asides(rest, router, see)
     return scene
@@ -71,8 +82,8 @@ def _is_request(guess: Guess, surely: float) -> bool:
     return guess.probability > surely and guess.intent not in (*ASIDES, "follow_up")
 
 
-def _gives_an_order(keys: list[str]) -> bool:
-    return keys[0] in _openers() and (keys[0] != "how" or keys[1:2] == ["many"])
+def _gives_an_order(keys: list[str], after: str = "") -> bool:
+    return after == "then" or (keys[0] in _openers() and (keys[0] != "how" or keys[1:2] == ["many"]))
 
 
 @cache

@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from blogagent.providers.embedded.reading.grammar import Slots
 
 FILTERS = ("author", "status", "tag", "untagged", "text", "period", "kind")
-ASIDES = ("chat", "hold", "help", "unsupported", "unsure")  # intents that call no tool
+ASIDES = ("chat", "hold", "help", "unsupported", "unsure", "exception")  # intents that ask for nothing doable
 
 
 @dataclass
@@ -34,11 +34,26 @@ class Focus:
     people: list[str] = field(default_factory=list)  # of the latest result, in order
     posts: list[str] = field(default_factory=list)
     listed: list[str] = field(default_factory=list)  # the latest list of posts, which outlasts a look at one
-    filters: Slots | None = None  # set when the latest result stood for more posts than it named
+    subject: Slots = field(default_factory=dict)  # the filters of the latest count or list
+    filters: Slots | None = None  # the same, while they stand for more posts than the latest result named
+
+    def note(self, tool: str, data: dict[str, Any], *, same_step: bool) -> None:
+        people, posts = ([f"{noun} {i}" for i in data.get(f"{noun}s", ())] for noun in ("user", "post"))
+        if people:
+            self.people = self.people + people if same_step else people
+            self.person = people[0] if len(self.people) == 1 else self.person
+            self.posts, self.filters = [], None
+        if posts or tool in ("list_posts", "count_posts"):
+            self.posts, self.filters = self.posts + posts if same_step else posts, None
+            self.listed = self.posts if len(self.posts) > 1 or tool == "list_posts" else self.listed
+        if tool in ("list_posts", "count_posts") and self.last:
+            self.subject = {key: values for key, values in self.last.slots.items() if key in FILTERS}
+            if data["total"] > len(posts) and not {"limit", "order"} & set(self.last.slots):
+                self.filters = self.subject
 
 
 def focus_of(messages: Sequence[BaseMessage]) -> Focus:
-    focus = Focus()
+    focus, previous = Focus(), None
     for message in messages:
         if (
             isinstance(message, AIMessage)
@@ -51,18 +66,10 @@ def focus_of(messages: Sequence[BaseMessage]) -> Focus:
         elif isinstance(message, ToolMessage) and message.status == "error":
             focus.problem = message.text
         elif isinstance(message, ToolMessage):
-            _note_result(focus, message.name or "", message.artifact["data"] or {})
+            focus.note(
+                message.name or "",
+                message.artifact["data"] or {},
+                same_step=isinstance(previous, ToolMessage),
+            )
+        previous = message
     return focus
-
-
-def _note_result(focus: Focus, tool: str, data: dict[str, Any]) -> None:
-    if people := [f"user {number}" for number in data.get("users", ())]:
-        focus.people = people
-        focus.person = people[0] if len(people) == 1 else focus.person
-    posts = [f"post {number}" for number in data.get("posts", ())]
-    if posts or tool in ("list_posts", "count_posts"):
-        focus.posts, focus.filters = posts, None
-        focus.listed = posts if len(posts) > 1 or tool == "list_posts" else focus.listed
-        slots = focus.last.slots if focus.last else {}
-        if tool == "count_posts" or (data.get("total", 0) > len(posts) and "limit" not in slots):
-            focus.filters = {key: values for key, values in slots.items() if key in FILTERS}

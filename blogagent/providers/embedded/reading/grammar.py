@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from blogagent.providers.embedded.engine import Completion, defuse
 from blogagent.providers.embedded.reading import examples
-from blogagent.providers.embedded.reading.mentions import Scene
+from blogagent.providers.embedded.reading.scene import Scene
 from blogagent.providers.embedded.reading.words import unquoted
 
 Slots = dict[str, list[str]]
@@ -35,6 +35,10 @@ class Choice:
     most: int = 1
 
     @property
+    def keys(self) -> set[str]:
+        return {key for option in self.options for key, _ in option}
+
+    @property
     def is_settled(self) -> bool:
         return (
             self.required
@@ -48,8 +52,12 @@ def one_of(key: str, values: Sequence[Value], *, required: bool = True, most: in
     return [Choice([[(key, value)] for value in usable], required, most)] if usable else []
 
 
-def each(key: str, values: Sequence[str]) -> list[Choice]:
+def each(key: str, values: Sequence[Value]) -> list[Choice]:
     return [Choice([[(key, value)]]) for value in values]
+
+
+def flag(key: str, condition: object) -> list[Choice]:
+    return each(key, ["yes"] if condition else [])
 
 
 def literal(text: str) -> str:

@@ -5,169 +5,151 @@ used, since a dropped filter gives a wrong number with no error.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from blogagent.providers.embedded.reading.focus import Focus
-from blogagent.providers.embedded.reading.grammar import Choice, Span, each, one_of
-from blogagent.providers.embedded.reading.mentions import Mention, Scene
+from blogagent.providers.embedded.reading.grammar import Choice, Span, each, flag, one_of
+from blogagent.providers.embedded.reading.scene import Mention, Scene
 
-_POSTS = "(?:posts?|articles?|drafts?|pieces?|stories|entries|ones?|pages?)"
+POSTS = "(?:posts?|articles?|drafts?|pieces?|stories|entries|ones?|pages?)"
 _STATUSES = {
     "draft": r"drafts?|unpublished|unfinished|(?:not|\w+n't|never) (?:yet |been |be )*(?:published|live)",
-    "scheduled": r"scheduled|upcoming|queued|coming up|lined up|due to go|going out|will go (?:out|live)",
-    "private": r"private",
-    "trashed": r"trash|trashed|bin|binned|deleted",
-    "published": r"publish|published|publishing|live|public|posted|online|ran|"
-    r"(?:went|gone|go|put|came|come|got) (?:out|up)|did \w+ (?:post|run)",
+    "scheduled": "scheduled|upcoming|queued|coming up|lined up|going out|(?:will|to) go (?:out|live)",
+    "private": "private",
+    "trashed": "trash|trashed|bin|binned|deleted",
+    "published": r"publish\w*|live|public|posted|online|ran|(?:went|gone|go|put|came|come|got) (?:out|up)"
+    r"|did \w+ (?:post|run)",
 }
-ROLES = {
+_ROLES = {
     "contributor": "contributors?",
     "author": "authors?",
     "editor": "editors?",
     "admin": "admins?|administrators?",
     "owner": "owners?|owns",
 }
-_EACH = r"(?:per|by|each|every|which|what|and|across|top|busiest|for each) (?:the |our |\w+ )?"
-_DIMENSIONS = {
-    "author": "(?:author|writer|person|people|user|byline|contributor)s?",
-    "status": "(?:status|statuses|state)",
-    "tag": "(?:tag|category|categories|topic)s?(?! TAG)",
-    "month": "months?",
-    "year": "years?",
-}
-_GROUPS = {
-    "author": rf"{_EACH}{_DIMENSIONS['author']}|who|whose|everyone|each of us|prolific",
-    "status": rf"{_EACH}{_DIMENSIONS['status']}",
-    "tag": rf"{_EACH}{_DIMENSIONS['tag']}|(?:list|show|popular|used|many) (?:\w+ )?(?:\w+ )?tags?(?! TAG)",
-    "month": rf"{_EACH}months?|monthly(?! report| meeting)",
-    "year": rf"{_EACH}years?|(?:yearly|annual)(?! report| review)|annually",
-}
-_ORDINALS = {
-    "first": 0,
-    "1st": 0,
-    "top": 0,
-    "second": 1,
-    "2nd": 1,
-    "third": 2,
-    "3rd": 2,
-    "fourth": 3,
-    "4th": 3,
-    "fifth": 4,
-    "last": -1,
+_ORDINALS = {"last": -1} | {
+    word: place
+    for place, words in enumerate(("first 1st top", "second 2nd", "third 3rd", "fourth 4th", "fifth 5th"))
+    for word in words.split()
 }
 _ME = (
-    r"my(?! (?:blog|site|team|boss|report|editor)\b)|mine|myself|(?:by|to|make|am) (?:me|i)|i've \w+(?:ed|ten)"
-    r"|(?:have|did|do) i (?!need|want)\w+|i (?:wrote|published|have(?! to)|have written)"
+    r"my(?! (?:blog|site|team|boss|report|editor|meeting|head)\b)|mine|myself|(?:by|to|make|am) (?:me|i)"
+    r"|(?:have|did|do) i (?!need|want)\w+|i(?:'ve| have)? (?:wrote|written|published|got$)|i have(?= \W|$)"
 )
-_IN_TEXT = r"mention\w*|contain\w*|says?|saying|includ\w+|words?|phrase|term|typo|search(?: \w+){0,3}? for|search|containing|refer\w* to"
+_IN_TEXT = r"mention\w*|contain\w*|says?|saying|include|words?|phrase|term|typo|search(?:(?: \w+){0,3}? for)?"
 _ON_TOPIC = (
-    r"(?<!what )(?<!how )about|regarding|cover|covers|covered|covering|discuss\w*|concerning|related to|"
-    rf"(?:{_POSTS}|anything|something|wrote|written) on(?! (?:the|our|this|my) (?:site|blog|website|system)| here| file)"
+    r"(?<!what )(?<!how )about|regarding|cover|covers|covered|covering|discuss\w*|concerning|related to"
+    rf"|(?:{POSTS}|anything|something|wrote|written) on(?! (?:the|our|this|my) (?:site|blog|website)| here)"
 )
-_ENDS_TOPIC = r"in|by|from|since|to|with|as|and|are|is|were|do|did|does|have|has|that|we|i|please|anywhere|so|but|at|ever|yet|it|them|before|tagged|[^\w]"
+_ENDS_TOPIC = (
+    "in|by|from|since|to|with|as|and|are|is|were|do|did|does|have|has|that|we|i|please|anywhere|so|but|at"
+    r"|ever|yet|it|them|before|tagged|somewhere|once|\W"
+)
+_UNTAGGED = (
+    r"untagged|uncategori[sz]ed|(?:no|without|missing|lack|lacking|\w+n't have|not have) (?:a |any )?tags?"
+    r"|(?:not|\w+n't) (?:been )?tagged(?! TAG)"
+)
+# No tool can leave some of a selection out, and acting on the part that is named would be the opposite.
+EXCEPTION = (
+    r"(?:except|excluding|apart from|other than|besides|but not|all but|everything but|not by|not written by"
+    r"|(?:not|\w+n't) tagged|without the)(?: \w+){0,2} (?:PERSON|TAG|POST)"
+)
 
 
 def people(scene: Scene, focus: Focus, *, by_email: bool = True) -> list[str]:
     """Everyone that the request names, or else the one that its pronoun stands for."""
-    named = [m for m in scene.of("person", "stranger", "email") if by_email or m.kind != "email"]
-    sure = [m for m in named if m.kind != "stranger" or _acts_as_person(scene, m)]
-    found = list(dict.fromkeys(m.value for m in sure))
-    if (
-        not found
-        and scene.says("he|she|him|her|his|hers|they|their|that (?:user|person|author)")
-        and focus.person
-    ):
-        found = [focus.person]
-    return found or (["me"] if scene.says(_ME) else [])
-
-
-def someone(scene: Scene, focus: Focus, *, by_email: bool = True) -> list[str]:
-    """For a request that must be about a person: failing all else, any name or unusual word."""
-    unusual = [
-        w.text for w in scene.words if w.key.isalpha() and w.key.islower() and w.key not in scene.common
+    named = scene.of("person", "stranger", *(["email"] if by_email else []))
+    names = list(dict.fromkeys(m.value for m in named if m.kind != "stranger" or _acts(scene, m)))
+    # A first name after the full one is the same person again.
+    names = [
+        name for name in names if not any(other.lower().startswith(f"{name.lower()} ") for other in names)
     ]
-    return (
-        people(scene, focus, by_email=by_email)
-        or scene.values("stranger", "quote")
-        or by_place(scene, focus.people)
-        or unusual[:1]
-    )
+    if (
+        not names
+        and focus.person
+        and scene.says("he|she|him|her|his|hers|they|their|that (?:user|person|author)")
+    ):
+        return [focus.person]
+    return names or (["me"] if scene.says(_ME) else [])
+
+
+def someone(scene: Scene, focus: Focus) -> list[str]:
+    """For a request that must be about a person: failing all else, any name or unusual word."""
+    pointed = focus.people if scene.says("them|those|these|both|it") else by_place(scene, focus.people)
+    unusual = [scene.words[at].text for at in scene.outside(scene.mentions) if scene.is_unusual(at)]
+    return people(scene, focus) or scene.values("stranger", "quote") or pointed or unusual[:1]
+
+
+def roles(scene: Scene) -> list[str]:
+    return [role for role, pattern in _ROLES.items() if scene.says(pattern)]
+
+
+def statuses(scene: Scene) -> list[str]:
+    line, found = re.sub(r"\b(?:including|excluding|counting|except|incl) .*", "", scene.masked()), []
+    for status, pattern in _STATUSES.items():
+        line, hits = re.subn(rf"(?<!\S)(?:{pattern})(?!\S)", "", line)
+        found += [status] * bool(hits)
+    # "Drafts waiting to be published" names one status.
+    return [s for s in found if s != "published" or len(found) == 1 or scene.says("and|vs|versus|or")]
 
 
 def by_place(scene: Scene, listed: list[str]) -> list[str]:
-    """ "The second one", "the first two" or "number 3" of a list that was just shown."""
+    """The second one, the first two or number 3, of a list that was just shown."""
+    numbers = [int(float(number)) for number in scene.values("number")]
     if found := scene.says(r"(first|top|last) NUMBER"):
-        count = int(float(scene.values("number")[0]))
-        return listed[-count:] if found[1] == "last" else listed[:count]
-    places = [
-        _ORDINALS[key] for at, key in enumerate(scene.keys) if key in _ORDINALS and scene.is_free(at, at + 1)
-    ]
+        return listed[-numbers[0] :] if found[1] == "last" else listed[: numbers[0]]
+    places = [_ORDINALS[scene.key(at)] for at in scene.outside(scene.mentions) if scene.key(at) in _ORDINALS]
     if scene.says("number NUMBER"):
-        places = [int(float(number)) - 1 for number in scene.values("number")]
+        places = [number - 1 for number in numbers]
     return [listed[place] for place in places if -len(listed) <= place < len(listed)]
 
 
 def named_posts(scene: Scene, focus: Focus) -> list[str]:
-    if found := scene.values("post"):
-        return found
-    if not scene.says("PERSON|my|our|his|her|last (?:post|draft|article)") and (
-        found := by_place(scene, focus.listed)
-    ):
-        return found
-    return []
+    if scene.says(r"you (?:just )?(?:wrote|made|created|drafted)") and not scene.of("post"):
+        return focus.posts
+    of_the_blog = scene.says("PERSON|my|our|his|her|last (?:post|draft|article)")
+    return scene.values("post") or ([] if of_the_blog else by_place(scene, focus.listed))
+
+
+def loosely_named(scene: Scene) -> list[str]:
+    """A post named by a quotation, or by a word or two, with nothing to mark it as a post."""
+    quotes = [quote for quote in scene.values("quote") if scene.in_a_title(quote)]
+    unusual = [scene.key(at) for at in scene.outside(scene.mentions) if scene.is_unusual(at)]
+    words = " ".join(filter(scene.in_a_title, unusual))
+    return quotes[:1] or ([words] if words else [])
 
 
 def pointed_at(scene: Scene, focus: Focus) -> list[Choice]:
     """What "it" or "them" stands for."""
     if scene.says("them|those|these|both|they|their titles|which ones"):
         if focus.filters is not None:
-            return [
-                Choice([[("all", "yes")]]),
-                *(c for key, values in focus.filters.items() for c in each(key, values)),
-            ]
+            return flag("all", True) + [c for key, values in focus.filters.items() for c in each(key, values)]
         return each("post", focus.posts if len(focus.posts) > 1 else focus.listed or focus.posts)
-    if scene.says(rf"it|its|(?:that|this|the)(?: {_POSTS}| recipe)|that|this") and len(focus.posts) == 1:
+    if scene.says(f"it|its|that|this|the (?:{POSTS}|recipe)") and len(focus.posts) == 1:
         return each("post", focus.posts)
     return []
 
 
-def filters(scene: Scene, focus: Focus, *, but: Collection[str] = ()) -> list[Choice]:
-    """`but` holds the filters and statuses that this intent uses for something else."""
-    subject, taken = _subject(scene, but)
-    authors = [name for name in people(scene, focus) if name not in taken]
-    dates = [m.value for m in scene.of("date") if scene.keys[m.first - 1] != "until" or m.first == 0]
-    statuses = [status for status in statuses_in(scene) if status not in but]
-    untagged = scene.says(
-        r"untagged|uncategori[sz]ed|(?:no|without|missing|lack|lacking|\w+n't have|not have) (?:a |any )?tags?|(?:not|\w+n't) (?:been )?tagged(?! TAG)"
-    )
+def filters(scene: Scene, focus: Focus, *, but: Collection[str] = (), several: bool = False) -> list[Choice]:
+    """`but` holds the filters and statuses that the intent uses for something else.
+
+    With `several`, a request that names two authors or periods means each of them.
+    """
+    words, used = _words(scene) if "text" not in but else ([], [])
+    tags = _tags(scene.without(used)) if "tag" not in but else []
+    authors = people(scene.without(used), focus) if "author" not in but else []
+    periods = _periods(scene) if "period" not in but else []
+    status = [status for status in statuses(scene) if status not in but]
+    offer = each if several else one_of
     return [
-        *one_of("author", authors if "author" not in but else []),
-        *one_of("status", statuses if len(statuses) == 1 else []),
-        *subject,
-        *each("untagged", ["yes"] if untagged else []),
+        *offer("author", authors),
+        *each("status", status if len(status) == 1 else []),
+        *offer("tag", tags),
+        *(each("text", words) or ([] if tags or "text" in but else _vague_words(scene))),
+        *flag("untagged", scene.says(_UNTAGGED)),
         *each("kind", ["page"] if scene.says("pages") else []),
-        *one_of("period", [" to ".join(dates)] if dates and "period" not in but else []),
+        *(each("period", periods) if several else each("period", [" to ".join(periods)] if periods else [])),
     ]
-
-
-def statuses_in(scene: Scene) -> list[str]:
-    line, found = scene.masked(), []
-    for status, pattern in _STATUSES.items():
-        line, hits = re.subn(rf"(?<!\S)(?:{pattern})(?!\S)", "", line)
-        found += [status] * bool(hits)
-    # "Scheduled to be published" and "drafts waiting to be published" name one status each.
-    return [s for s in found if s != "published" or len(found) == 1 or scene.says("and|vs|versus|or")]
-
-
-def groups(scene: Scene) -> list[Choice]:
-    found = {name: said.start() for name, pattern in _GROUPS.items() if (said := scene.says(pattern))}
-    if not found and scene.says("split|divided|distributed|spread|breakdown|break|broken|each|grouped|compare"):
-        found = {name: said.start() for name, pattern in _DIMENSIONS.items() if (said := scene.says(pattern))}
-    return each("group", sorted(found, key=found.__getitem__)[:2])
-
-
-def roles(scene: Scene) -> list[str]:
-    return [role for role, pattern in ROLES.items() if scene.says(pattern)]
 
 
 def order(scene: Scene) -> list[Choice]:
@@ -176,113 +158,80 @@ def order(scene: Scene) -> list[Choice]:
     return each("order", ["newest"] if scene.says("latest|newest|recent|recently|last") else [])
 
 
-def targets(
-    scene: Scene, focus: Focus, *, but: Collection[str] = (), form: list[Choice] | None = None
-) -> list[Choice]:
-    """The posts to act on: those named, else those described, else those pointed at."""
+def targets(scene: Scene, focus: Focus, *, but: Collection[str] = ()) -> list[Choice]:
+    """The posts to act on: those named, else those pointed at, else those described."""
     if posts := named_posts(scene, focus):
         return each("post", posts)
-    described = filters(scene, focus, but=but) if form is None else form
-    many = scene.says(r"all|every|everything|everywhere|any|each|posts|drafts|articles|pieces|stories|pages")
-    pointed = pointed_at(scene, focus)
-    if pointed and (not many or scene.says("them|those|these|both")) and not order(scene):
+    described, pointed = filters(scene, focus, but=but), pointed_at(scene, focus)
+    many = scene.says("all|every|everything|everywhere|any|each|posts|drafts|articles|pieces|stories|pages")
+    if ordered := order(scene):
+        return [*described, *ordered, *each("limit", scene.values("number")[:1])]
+    if pointed and (not many or scene.says("them|those|these|both")):
         return pointed + (described if len(pointed) > 1 or focus.filters is not None else [])
-    if not many and not order(scene) and (loose := loosely_named(scene)):
+    if not many and (loose := loosely_named(scene)):
         return each("post", loose)
-    if many or order(scene) or any(key != "status" for choice in described for key, _ in choice.options[0]):
-        scope = each("all", ["yes"]) if many else each("one", ["yes"])
-        return [
-            *described,
-            *order(scene),
-            *(each("limit", scene.values("number")[:1]) if order(scene) else []),
-            *scope,
-        ]
-    return []
+    narrows = any(key != "status" for choice in described for key in choice.keys)
+    return [*described, *flag("all" if many else "one", True)] if many or narrows else []
 
 
-def loosely_named(scene: Scene) -> list[str]:
-    """A post named by a quotation, or by a word or two, with nothing to mark it as a post."""
-    quotes = [m.value for m in scene.of("quote") if scene.in_a_title(m.value)]
-    words = [
-        k
-        for at, k in enumerate(scene.keys)
-        if k.isalpha() and k not in scene.common and scene.is_free(at, at + 1)
-    ]
-    return (
-        quotes[:1] or [" ".join(found)]
-        if (found := [w for w in words if scene.in_a_title(w)]) or quotes
-        else []
+def span(scene: Scene, without: Iterable[Mention] = ()) -> Span:
+    """Any words outside some mentions. If something there is in quotation marks, it is that."""
+    free = scene.outside(without)
+    return Span([at for at in free if scene.key(at) == "QUOTE"] or free)
+
+
+def _acts(scene: Scene, name: Mention) -> bool:
+    """Whether an unknown name stands where a person would, as against a place or a product."""
+    before = scene.key(name.first - 1) in (
+        "by",
+        "has",
+        "did",
+        "does",
+        "from",
+        "user",
+        "to",
+        "for",
+        "is",
+        "under",
     )
+    return before or scene.key(name.end) in ("'s", "wrote", "has", "have")
 
 
-def span(scene: Scene, *, without: Collection[str] = ("post",)) -> Span:
-    """Any words but those of some kinds of mention. If something is in quotation marks, it is that."""
-    taken = {at for mention in scene.of(*without) for at in range(mention.first, mention.end)}
-    free = [at for at in range(len(scene.words)) if at not in taken]
-    return Span([at for at in free if scene.keys[at] == "QUOTE"] or free)
-
-
-def _acts_as_person(scene: Scene, mention: Mention) -> bool:
-    before = scene.keys[mention.first - 1] if mention.first else ""
-    after = scene.keys[mention.end : mention.end + 1]
-    return before in ("by", "has", "did", "does", "from", "user", "to", "for", "is", "under") or after in (
-        ["'s"],
-        ["wrote"],
-        ["has"],
-    )
-
-
-def _subject(scene: Scene, but: Collection[str]) -> tuple[list[Choice], list[str]]:
-    """The tag and the words to look for, and any names that were used up as such words."""
-    form: list[Choice] = []
-    used: list[str] = []
-    tags = [m for m in scene.of("tag") if "tag" not in but]
-    cued = [
-        (end, cue is _IN_TEXT)
-        for cue in (_IN_TEXT, _ON_TOPIC)
-        for _, end in scene.find(cue)
-        if scene.is_free(end - 1, end)
+def _periods(scene: Scene) -> list[str]:
+    """A "today" in an earlier sentence is small talk."""
+    dates = scene.of("date")
+    chatty = [
+        m for m in dates if m.value in ("today", "tomorrow") and re.search(r"[.!] \w", scene.line(m.end))
     ]
-    for start, literally in sorted(cued, reverse=True)[:1] if "text" not in but else []:
-        start += scene.keys[start : start + 1] in (["the"], ["a"], ["an"], ["our"])
-        end = start
-        while end < len(scene.keys) and not re.fullmatch(_ENDS_TOPIC, scene.keys[end]):
-            if (
-                any(m.first == end and (m.kind == "date" or m in scene.of("tag")) for m in scene.mentions)
-                and end > start
-            ):
-                break
+    return list(dict.fromkeys(m.value for m in dates if m not in chatty))
+
+
+def _tags(scene: Scene) -> list[str]:
+    """The blog's tags that it names, or else a word that it calls a tag, which will then be refused."""
+    called = scene.find(r"(?:tagged|tag|category|filed under) (?:with |as )?(\S+)")
+    unknown = [at for at, _ in called if scene.is_unusual(at) and scene.is_free(at, at + 1)]
+    quoted = [m.value for m in scene.of("quote", "stranger") if scene.key(m.first - 1) in ("tag", "tagged")]
+    return scene.values("tag") or quoted or [scene.words[at].text for at in unknown[:1]]
+
+
+def _words(scene: Scene) -> tuple[list[str], list[Mention]]:
+    """What follows "mentions" or "about", and the mentions that are used up as such words."""
+    cues = [(end, cue is _IN_TEXT) for cue in (_IN_TEXT, _ON_TOPIC) for _, end in scene.find(cue)]
+    for start, literally in sorted((cue for cue in cues if scene.is_free(cue[0] - 1, cue[0])), reverse=True):
+        start += scene.key(start) in ("the", "a", "an", "our")
+        end, filter_starts = start, {m.first for m in scene.of("date", "tag") if m.first > start}
+        while scene.key(end) and not re.fullmatch(_ENDS_TOPIC, scene.key(end)) and end not in filter_starts:
             end += 1
         within = [m for m in scene.mentions if start <= m.first and m.end <= end]
-        if (
-            end == start
-            or [m.kind for m in within] == ["date"]
-            or (within and within[0] in tags and not literally)
-        ):
-            continue
-        used, tags = [m.value for m in within], [m for m in tags if m not in within]
-        plain = [scene.words[at].text for at in range(start, end) if not re.fullmatch(_POSTS, scene.keys[at])]
-        form += each(
-            "text", used if scene.keys[start:end] == ["QUOTE"] else [" ".join(plain)] if plain else []
-        )
-    unknown = [
-        scene.words[a].text.strip("\"'“”")
-        for a, b in scene.find(r"(?:tagged|tag|category|filed under) (?:with |as )?(\S+)")
-        if "tag" not in but
-        and scene.keys[a] not in scene.common
-        and scene.keys[a][0].isalnum()
-        and not any(m.first == a for m in scene.of("date", "person", "post"))
-    ]
-    form += one_of("tag", [m.value for m in tags] or unknown[:1])
-    if not form and "text" not in but:
-        form += each("text", scene.values("quote")[:1])
-        vague = [
-            a
-            for a, b in scene.find(rf"(\S+) (?:blog )?{_POSTS}")
-            if scene.keys[a].isalpha()
-            and scene.keys[a] not in scene.common
-            and scene.is_free(a, b)
-            and scene.in_a_title(scene.keys[a])
-        ]
-        form = form or one_of("text", [Span(vague)], required=False)
-    return form, used
+        kinds = [mention.kind for mention in within]
+        typed = [scene.words[at].text for at in range(start, end) if not re.fullmatch(POSTS, scene.key(at))]
+        if typed and kinds != ["date"] and (literally or kinds != ["tag"]):
+            return [within[0].value if scene.line(start, end) == "QUOTE" else " ".join(typed)], within
+    return [], []
+
+
+def _vague_words(scene: Scene) -> list[Choice]:
+    """In "the pickle posts" a word may be a subject or only an adjective, and the model says which."""
+    before = [at for at, _ in scene.find(rf"(\S+) (?:blog )?{POSTS}") if scene.is_free(at, at + 1)]
+    likely = [at for at in before if scene.is_unusual(at) and scene.in_a_title(scene.key(at))]
+    return each("text", scene.values("quote")[:1]) or one_of("text", [Span(likely)], required=False)

@@ -3,18 +3,20 @@
 import re
 from dataclasses import dataclass
 
-from blogagent.providers.embedded.reading import clauses, examples, offers
+from blogagent.providers.embedded.reading import clauses, offers
 from blogagent.providers.embedded.reading.focus import ASIDES, FILTERS, Focus, Reading
-from blogagent.providers.embedded.reading.forms import FORMS
 from blogagent.providers.embedded.reading.grammar import Slots, fill
-from blogagent.providers.embedded.reading.mentions import Scene
+from blogagent.providers.embedded.reading.intents import INTENTS
+from blogagent.providers.embedded.reading.mentions import speller_for, survey
 from blogagent.providers.embedded.reading.routing import Complete, Router
-from blogagent.providers.embedded.reading.words import Speller, split
+from blogagent.providers.embedded.reading.scene import Scene
 from blogagent.services.references import Vocabulary
-from blogagent.text import fold, quoted
+from blogagent.text import quoted
 
 UNSURE = 0.25  # below this share for the best intent, the person is asked to put it another way
-_CARRIED = (*FILTERS, "post", "user", "group", "role", "when", "order", "limit", "users", "posts")
+SURE = 0.45  # the same, for what would be done with no preview and needs nothing named
+_APPLY_AT_ONCE = ("mock", "write", "undo", "remember", "forget")
+_CARRIED = {*FILTERS, "post", "user", "group", "role", "when", "order", "limit", "users", "posts"}
 
 
 @dataclass
@@ -24,38 +26,35 @@ class Reader:
     complete: Complete
 
     def __post_init__(self) -> None:
-        names = [word for name in (*self.blog.people, *self.blog.tags) for word in fold(name).split()]
-        titles = [
-            word for title, _ in self.blog.posts[:500] for word in re.findall(r"[a-z]{4,}", fold(title))
-        ]
-        calendar = "january february march april june july august september october november december"
-        days = "monday tuesday wednesday thursday friday saturday sunday tomorrow yesterday"
-        expected = dict.fromkeys([*examples.language(), *calendar.split(), *days.split(), *names, *titles])
-        self._speller = Speller(self.router.encoder.dictionary, expected)
+        self._speller = speller_for(self.blog, self.router.encoder.dictionary)
 
     def requests(self, message: str) -> list[Scene]:
         return clauses.requests_in(self.see(message), self.router, self.see)
 
     def see(self, message: str) -> Scene:
-        return Scene(message, split(message, self._speller), self.blog, examples.language())
+        return survey(message, self.blog, self._speller)
 
     def read(self, scene: Scene, focus: Focus) -> Reading:
         best = self.router.guesses(scene.masked(), self.complete)[0]
         answers = bool(focus.problem) and (best.probability < 0.6 or best.intent in ("chat", "set_email"))
         if best.intent == "follow_up" or (answers and len(scene.words) < 12):
             return self._follow_up(scene, focus)
-        if best.probability < UNSURE:
+        if best.probability < (SURE if best.intent in _APPLY_AT_ONCE else UNSURE):
             return Reading("unsure", {})
         if best.intent == "next_page":
             return _next_page(focus)
-        return Reading(best.intent, self._fill(best.intent, scene, focus))
+        if best.intent in INTENTS and scene.says(offers.EXCEPTION) and best.intent not in _APPLY_AT_ONCE:
+            return Reading("exception", {})
+        intent, slots = best.intent, self._fill(best.intent, scene, focus)
+        if intent == "trash" and not slots and focus.people and scene.says("it|them|those"):
+            intent, slots = "delete_user", self._fill("delete_user", scene, focus)
+        return Reading(intent, slots)
 
-    def _fill(self, intent: str, scene: Scene, focus: Focus, only: tuple[str, ...] | None = None) -> Slots:
-        if intent not in FORMS:
+    def _fill(self, name: str, scene: Scene, focus: Focus, only: set[str] | None = None) -> Slots:
+        if (intent := INTENTS.get(name)) is None:
             return {}
-        prompt, form = FORMS[intent]
-        choices = [c for c in form(scene, focus) if only is None or all(k in only for k, _ in c.options[0])]
-        return fill(scene, prompt, choices, self.complete)
+        form = [choice for choice in intent.form(scene, focus) if only is None or choice.keys <= only]
+        return fill(scene, intent.examples, form, self.complete)
 
     def _follow_up(self, scene: Scene, focus: Focus) -> Reading:
         """The last request again, with what this message adds or corrects."""
@@ -64,7 +63,7 @@ class Reader:
             return Reading(last.intent, slots)
         if last and last.intent == "list_users" and (picked := offers.by_place(scene, focus.people)):
             return Reading("get_user", {"user": picked})
-        if not last or (last.intent == "list_posts" and offers.named_posts(scene, focus)):
+        if not last or (last.intent in ("list_posts", "count_posts") and offers.named_posts(scene, focus)):
             intent = (
                 "get_post"
                 if offers.named_posts(scene, focus)

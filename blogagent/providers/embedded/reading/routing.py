@@ -111,7 +111,9 @@ class Router:
         return {intent: vote / (sum(votes.values()) or 1) for intent, vote in votes.items()}
 
     def _likeness(self, masked: str) -> Vectors:
-        likeness: Vectors = np.exp(self._features @ self._describe(masked, self._encode(_sentence(masked))) - 1)
+        likeness: Vectors = np.exp(
+            self._features @ self._describe(masked, self._encode(_sentence(masked))) - 1
+        )
         return likeness
 
     def _describe(self, masked: str, vector: Vectors) -> Vectors:
@@ -131,7 +133,9 @@ class Router:
 
 
 def _grams(masked: str) -> set[str]:
-    words = [word.removesuffix("s") if len(word) > 3 else word for word in _plainly(masked) if word not in ".?!,"]
+    words = [
+        word.removesuffix("s") if len(word) > 3 else word for word in _plainly(masked) if word not in ".?!,"
+    ]
     return {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
 
 

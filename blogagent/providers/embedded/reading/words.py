@@ -12,7 +12,8 @@ from blogagent.text import fold
 _TOKEN = re.compile(
     r"""(?P<quote>"[^"]+"|“[^”]+”|`[^`]+`|(?<!\w)['‘](?=\S)(?:[^'‘’\n]|(?<=\w)['’](?=\w))+['’](?!\w))
       | (?P<email>[\w.+'-]*\w@[\w-]+(?:\.[\w-]+)*)
-      | https?://\S*[\w/] | ['’]s\b | -+> | \d+(?:,\d{3})+ | \w+(?:(?!-(?:tagged|related|themed)\b)[-./:]\w+|['’](?!s\b)\w+)* | \S""",
+      | https?://\S*[\w/] | ['’]s\b | -+> | \d+(?:,\d{3})+
+      | \bper(?=-) | \w+(?:(?!-(?:tagged|related|themed)\b)[-./:]\w+|['’](?!s\b)\w+)* | \S""",
     re.VERBOSE,
 )
 _PASTED = re.compile(r"(?<=[:\n])\s*(?=\S)")
@@ -62,7 +63,7 @@ class Speller:
 
 
 def split(message: str, speller: Speller) -> list[Word]:
-    words = []
+    words: list[Word] = []
     for found in _TOKEN.finditer(message):
         key = found.lastgroup.upper() if found.lastgroup else fold(found[0]).replace("’", "'")
         # A capital in mid-sentence marks a name, which is not ours to respell.
