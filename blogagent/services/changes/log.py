@@ -41,14 +41,16 @@ def visible(actor: Actor) -> ColumnElement[bool]:
     own = Change.actor_id == actor.id
     if actor.is_at_least("admin"):
         return or_(own, ~Change.private)
+    # A preview that nobody approved is not shared: a misled model could pass secrets on in its diff.
+    shared = and_(Change.posts_only, or_(Change.submitted, Change.sequence.is_not(None)))
     if actor.is_at_least("editor"):
-        return or_(own, Change.posts_only)
+        return or_(own, shared)
     posts = select(1).where(ChangeRow.change_id == Change.id, ChangeRow.table_name == "posts")
     mine = ChangeRow.row_id.in_(select(Post.id).where(editable(actor)))
     theirs = ChangeRow.row_id.in_(select(Post.id).where(~editable(actor)))
     return or_(
         and_(own, or_(Change.submitted, ~posts.where(theirs).exists())),
-        and_(Change.posts_only, posts.exists(), ~posts.where(~mine).exists()),
+        and_(shared, posts.exists(), ~posts.where(~mine).exists()),
     )
 
 
