@@ -123,11 +123,12 @@ def test_an_import_is_a_dry_run_until_asked_for_and_its_byline_can_be_claimed(ow
     assert "Would import 1 post" in owner.upload("/import", EXPORT, name="old.md").text
     assert not titles(owner)
     assert "Imported 1 post" in owner.upload("/import", EXPORT, name="old.md", dry_run=False).text
+    byline = owner.page("/people", q="Old Hand").select_one(".title")["href"].removeprefix("/admin")
     writer = stranger()
     writer.post(
-        owner.secret("/people/2/invite"), data={"email": "hand@example.com", "password": "long enough now"}
+        owner.secret(f"{byline}/invite"), data={"email": "hand@example.com", "password": "long enough now"}
     )
-    assert "From the old blog" in writer.get("/admin/posts/1").text
+    assert "From the old blog" in writer.get(owner.page("/posts").select_one(".title")["href"]).text
 
 
 @pytest.mark.parametrize("name", ["../../up.xml", "..", "a\x00b", "長" * 300])

@@ -18,6 +18,7 @@ function setView(view) {
 /** Replaces the selection. Only `execCommand` keeps the browser's undo history. */
 export function insert(words) {
   setView("write");
+  text.blur(); // a closing dialog hands the focus back, but not always the caret
   text.focus();
   document.execCommand("insertText", false, words);
 }
