@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, and_, func, or_, select, true
+from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select, true
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Forbidden, Unauthenticated
 from blogagent.models import ROLES, Channel, Coauthor, Post, PostTag, Role, Tag, User, is_public
+
+_ACCOUNT = select(User.name, User.role, User.suspended).where(User.id == bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Actor:
 
 
 def actor_for(session: Session, user_id: int, channel: Channel) -> Actor:
-    user = session.execute(select(User.name, User.role, User.suspended).where(User.id == user_id)).first()
+    user = session.execute(_ACCOUNT, {"id": user_id}).first()
     if user is None or user.suspended:
         raise Unauthenticated("This account is suspended or gone. Ask an admin.")
     return Actor(user_id, user.name, user.role, channel)

@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement, or_, select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -15,6 +15,10 @@ from blogagent.services.access import Actor, actor_for
 from blogagent.services.users import user_row
 
 _TOKEN_KINDS = ("api", "mcp")
+_LIVE = select(Credential).where(
+    Credential.digest == bindparam("digest"),
+    Credential.expires_at.is_(None) | (Credential.expires_at > bindparam("now")),
+)
 
 
 def issue(
@@ -31,7 +35,7 @@ def issue(
 
 
 def lookup(session: Session, secret: str) -> Credential | None:
-    return session.scalar(select(Credential).where(Credential.digest == _digest(secret), _unexpired()))
+    return session.scalar(_LIVE, {"digest": _digest(secret), "now": clock.now()})
 
 
 def authenticate(session: Session, token: str, channel: Channel) -> Actor:
@@ -69,10 +73,6 @@ def revoke_token(session: Session, actor: Actor, token_id: int) -> None:
 def _check_manages(actor: Actor, user_id: int) -> None:
     if user_id != actor.id:
         actor.require("owner" if user_id == OWNER_ID else "admin", "manage that person's tokens")
-
-
-def _unexpired() -> ColumnElement[bool]:
-    return or_(Credential.expires_at.is_(None), Credential.expires_at > clock.now())
 
 
 def _digest(secret: str) -> str:

@@ -1,7 +1,7 @@
 """Long-term memory: notes for one person, which nobody else sees, and notes for the whole blog."""
 
 from rapidfuzz import fuzz, utils
-from sqlalchemy import or_, select
+from sqlalchemy import bindparam, or_, select
 from sqlalchemy.orm import Session
 
 from blogagent import limits
@@ -13,12 +13,16 @@ from blogagent.text import fold, listed, quoted
 
 HEADING = "House style and notes:"
 _CLOSE_ENOUGH = 75  # of 100, between what a person calls a note and its words
+_NOTES = (
+    select(Note)
+    .where(or_(Note.user_id.is_(None), Note.user_id == bindparam("user")))
+    .order_by(Note.user_id.is_not(None), Note.id)
+)
 
 
 def list_notes(session: Session, actor: Actor) -> list[NoteOut]:
     """The blog's notes and then the person's own, oldest first."""
-    query = select(Note).where(or_(Note.user_id.is_(None), Note.user_id == actor.id))
-    return [_out(actor, note) for note in session.scalars(query.order_by(Note.user_id.is_not(None), Note.id))]
+    return [_out(actor, note) for note in session.scalars(_NOTES, {"user": actor.id})]
 
 
 def for_prompt(session: Session, actor: Actor) -> str:

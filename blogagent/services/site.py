@@ -9,6 +9,8 @@ from blogagent.models import Site
 from blogagent.schemas.site import SiteOut, SiteUpdate
 from blogagent.services.access import Actor
 
+_ZONE = select(Site.timezone)
+
 
 def get_site(session: Session) -> SiteOut:
     """Needs no actor, because every reader sees these."""
@@ -16,7 +18,7 @@ def get_site(session: Session) -> SiteOut:
 
 
 def zone(session: Session) -> ZoneInfo:
-    return ZoneInfo(session.scalars(select(Site.timezone)).one())
+    return ZoneInfo(session.scalars(_ZONE).one())
 
 
 def update_site(session: Session, actor: Actor, data: SiteUpdate) -> SiteOut:

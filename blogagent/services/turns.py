@@ -10,7 +10,7 @@ from hashlib import sha256
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import delete, func, select, update
+from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from blogagent import clock, limits
@@ -29,6 +29,24 @@ LEASE = timedelta(seconds=15)  # a turn that has not renewed this is taken for d
 _INTERRUPTED = (
     "The server stopped in the middle of this request. Ask again for whatever is not listed as done."
 )
+
+# Every turn runs these, and building a statement costs more than running it.
+_OWN = Turn.user_id == bindparam("user")
+_RUNNING = select(Turn).where(_OWN, Turn.lease_until.is_not(None))
+_NTH_RECENT = (
+    select(Turn.started_at)
+    .where(_OWN, Turn.started_at > bindparam("since"))
+    .order_by(Turn.started_at.desc())
+    .offset(bindparam("skip"))
+    .limit(1)
+)
+_HISTORY = (
+    select(Message)
+    .filter_by(user_id=bindparam("user_id"), conversation=bindparam("conversation"))
+    .order_by(Message.id.desc())
+    .limit(limits.REPLAYED_MESSAGES)
+)
+_ADD_TURN, _ADD_MESSAGE = insert(Turn), insert(Message)
 
 
 class Busy(Exception):
@@ -55,9 +73,8 @@ def begin_turn(
 ) -> Begun | ChatResponse:
     """Load the history and then store the message. A key that was answered before gives that answer."""
     now = clock.now()
-    running = select(Turn).where(Turn.user_id == actor.id, Turn.lease_until.is_not(None))
     busy = False
-    for turn in session.scalars(running).all():
+    for turn in session.scalars(_RUNNING, {"user": actor.id}).all():
         if turn.lease_until and turn.lease_until < now:
             _give_up(session, actor, turn)
         else:
@@ -72,14 +89,14 @@ def begin_turn(
         raise Busy
     _check_allowance(session, actor, settings)
 
-    latest = select(Message).filter_by(user_id=actor.id, conversation=request.conversation)
-    history = session.scalars(latest.order_by(Message.id.desc()).limit(limits.REPLAYED_MESSAGES)).all()
     where = {"user_id": actor.id, "conversation": request.conversation}
-    turn = Turn(
-        id=uuid4().hex, idempotency_key=key, fingerprint=fingerprint, lease_until=now + LEASE, **where
+    history, turn_id = session.scalars(_HISTORY, where).all(), uuid4().hex
+    started = {"id": turn_id, "idempotency_key": key, "fingerprint": fingerprint, "lease_until": now + LEASE}
+    session.connection().execute(_ADD_TURN, where | started)
+    session.connection().execute(
+        _ADD_MESSAGE, where | {"turn_id": turn_id, "role": "user", "content": request.message}
     )
-    session.add_all([turn, Message(turn_id=turn.id, role="user", content=request.message, **where)])
-    return Begun(turn.id, list(reversed(history)))
+    return Begun(turn_id, list(reversed(history)))
 
 
 def renew_lease(db: Database, turn_id: str) -> bool:
@@ -108,9 +125,8 @@ def end_turn(session: Session, actor: Actor, turn_id: str, answer: Answer) -> Ch
         turn.idempotency_key = None  # nothing happened, so a retry may run again
     steps = [step.model_dump() for step in answer.steps]
     said = {"content": answer.reply, "steps": steps, "transcript": answer.transcript, "error": answer.error}
-    session.add(
-        Message(user_id=actor.id, conversation=turn.conversation, turn_id=turn.id, role="assistant", **said)
-    )
+    where = {"user_id": actor.id, "conversation": turn.conversation, "turn_id": turn.id}
+    session.connection().execute(_ADD_MESSAGE, where | said | {"role": "assistant"})
     return _response(session, actor, turn, turn.conversation, answer)
 
 
@@ -145,10 +161,8 @@ def _response(session: Session, actor: Actor, turn: Turn, conversation: str, ans
 
 def _check_allowance(session: Session, actor: Actor, settings: Settings) -> None:
     now, most = clock.now(), settings.turns_per_minute
-    recent = select(Turn.started_at).where(
-        Turn.user_id == actor.id, Turn.started_at > now - timedelta(minutes=1)
-    )
-    if oldest := session.scalar(recent.order_by(Turn.started_at.desc()).offset(most - 1).limit(1)):
+    window = {"user": actor.id, "since": now - timedelta(minutes=1), "skip": most - 1}
+    if oldest := session.scalar(_NTH_RECENT, window):
         wait = max(1, math.ceil(60 - (now - oldest).total_seconds()))
         raise RateLimited(f"The limit is {most} chat messages a minute. Try again in {wait} s.", wait)
     if settings.tokens_per_day:

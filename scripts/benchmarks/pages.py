@@ -1,41 +1,20 @@
-"""How fast public pages are served, as a share of the rate of a bare FastAPI route with the same bytes.
+"""How fast public pages are served, as a share of the rate of a bare FastAPI route with the same bytes."""
 
-Run from the project's folder: python -m scripts.benchmarks.pages [EXPORT] [--posts N] [--database URL]
-"""
-
-import argparse
-import multiprocessing
 import socket
 import statistics
-import tempfile
 import time
-from contextlib import ExitStack, closing, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing
 
 import httptools
-import uvicorn
 from fastapi import FastAPI, Response
 
-from blogagent.models import OWNER_ID
 from blogagent.services import mock, public
-from blogagent.services.access import actor_for
-from blogagent.services.changes import change
-from blogagent.services.startup import open_blog
-from blogagent.settings import Settings
 from blogagent.transfer.importer import import_path
 from blogagent.web.app import create_app
+from scripts.benchmarks.bench import opened, serving, settings_for
 
 CONNECTIONS = 8
 ROUNDS = 5
-
-
-@dataclass
-class Result:
-    size: int
-    first_ms: float  # when the page is not in the cache
-    rate: float
-    bare_rate: float
-    ratio: float  # the median of the rounds' ratios
 
 
 class Connection:
@@ -99,75 +78,32 @@ def bare_app(bodies):
     return app
 
 
-def run_server(listener, make_app, argument):
-    uvicorn.Server(uvicorn.Config(make_app(argument), log_level="error")).run([listener])
-
-
-@contextmanager
-def serving(make_app, argument):
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port, spawn = listener.getsockname()[1], multiprocessing.get_context("spawn")
-        server = spawn.Process(target=run_server, args=(listener, make_app, argument))
-        server.start()
-    try:
-        yield port
-    finally:
-        server.terminate()
-        server.join()
-
-
-def fill(settings, export, posts):
+def fill(bench, database):
     """The paths to measure, by name."""
-    with closing(open_blog(settings)) as db:
-        with db.read() as session:
-            owner = actor_for(session, OWNER_ID, "command")
-        if export:
-            import_path(db, owner, export)
+    with opened(database) as blog:
+        if bench.export:
+            import_path(blog.db, blog.owner, bench.export)
         else:
-            with change(db, owner) as write:
-                mock.create_mock_users(write.session, owner, 20, seed=1)
-                mock.create_mock_posts(write.session, owner, posts, backlog=True, seed=1)
-        with db.read() as session:
-            listing = public.latest(session, 1)
+            blog.write(mock.create_mock_users, blog.owner, 20, seed=1)
+            blog.write(mock.create_mock_posts, blog.owner, bench.size(750, 50), backlog=True, seed=1)
+        listing = blog.read(public.latest, 1)
     typical = sorted(listing.posts, key=lambda post: len(post.content))[len(listing.posts) // 2]
     return {"post": typical.url, "home": "/", "feed": "/feed.xml", "last page": f"/page/{listing.last}"}
 
 
-def measure(export=None, *, posts=750, database=None, seconds=0.5):
-    """A `Result` for each page. `database` must be an empty one, and is left filled."""
-    with tempfile.TemporaryDirectory() as folder:
-        url = database or f"sqlite:///{folder}/blog.db"
-        # The model is never asked. Naming a remote one keeps the server from loading the embedded one.
-        settings = Settings(_env_file=None, database_url=url, model="gemini:unused", google_api_key="unused")
-        paths = fill(settings, export, posts)
-        with serving(create_app, settings) as ours:
-            fetch(ours, "/search")  # waits for the start, and compiles the templates that pages share
-            first = {path: fetch(ours, path) for path in paths.values()}
-            with serving(bare_app, {path: body for path, (body, _) in first.items()}) as bare:
-                fetch(bare, "/")
-                return {
-                    name: compare(ours, bare, path, *first[path], seconds) for name, path in paths.items()
-                }
-
-
-def compare(ours, bare, path, body, first_ms, seconds):
-    """The two take turns, so that other work on the machine slows both alike."""
-    rounds = [(rate(ours, path, seconds), rate(bare, path, seconds)) for _ in range(ROUNDS)]
-    rates = map(statistics.median, zip(*rounds, strict=True))
-    return Result(len(body), first_ms, *rates, statistics.median(a / b for a, b in rounds))
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("export", nargs="?", help="a folder or file to import, instead of seeding")
-    parser.add_argument("--posts", type=int, default=750, help="how many posts to seed")
-    parser.add_argument("--database", help="an empty database to fill, instead of a temporary SQLite file")
-    for name, result in measure(**vars(parser.parse_args())).items():
-        print(
-            f"{name}: {result.ratio:.2f} of bare ({result.rate:,.0f}/s against {result.bare_rate:,.0f}/s), "
-            f"{result.size / 1024:,.0f} KB, {result.first_ms:,.0f} ms uncached"
-        )
-
-
-if __name__ == "__main__":
-    main()
+def run(bench):
+    database, seconds = bench.database(), bench.size(0.5, 0.02)
+    paths = fill(bench, database)
+    with serving(create_app, settings_for(database)) as ours:
+        fetch(ours, "/search")  # waits for the start, and compiles the templates that pages share
+        first = {path: fetch(ours, path) for path in paths.values()}
+        with serving(bare_app, {path: body for path, (body, _) in first.items()}) as bare:
+            fetch(bare, "/")
+            for name, path in paths.items():
+                # The two take turns, so that other work on the machine slows both alike.
+                rounds = [(rate(ours, path, seconds), rate(bare, path, seconds)) for _ in range(ROUNDS)]
+                served, plain = map(statistics.median, zip(*rounds, strict=True))
+                ratio, (body, uncached) = statistics.median(a / b for a, b in rounds), first[path]
+                figures = f"{ratio:.2f} of bare ({served:,.0f} against {plain:,.0f} a second), "
+                figures += f"{len(body) / 1024:,.0f} KB, {uncached:,.0f} ms uncached"
+                bench.row(name, figures, "at least 0.25", ratio >= 0.25)

@@ -64,7 +64,8 @@ class _Handler(BaseHTTPRequestHandler):
         owner = self.server.owner
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         headers = {name.lower(): value for name, value in self.headers.items()}
-        request = Request(self.command, self.path, headers, json.loads(sent) if sent else None)
+        body = sent if "protobuf" in headers.get("content-type", "") else json.loads(sent or "null")
+        request = Request(self.command, self.path, headers, body)
         owner.requests.append(request)
         response = owner._respond(request)
         owner._stopping.wait(response.delay)

@@ -21,8 +21,8 @@ def find_binaries():
 
 
 class Cluster:
-    def __init__(self, binaries):
-        self.binaries, self.port = binaries, free_port()
+    def __init__(self, binaries, durable=False):
+        self.binaries, self.port, self.durable = binaries, free_port(), durable
         self.folder = Path(tempfile.mkdtemp(prefix="blogagent-postgres-"))
         self.user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
         if self.user:
@@ -38,7 +38,7 @@ class Cluster:
             connection.execute(statement)
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync=off"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -c fsync={self.durable}"
         self._run("pg_ctl", "start", "-w", "-o", options, "-l", self.folder / "log")
 
     def stop(self):

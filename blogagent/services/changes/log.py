@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, and_, case, func, or_, select
+from sqlalchemy import ColumnElement, and_, bindparam, case, func, or_, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -20,11 +20,17 @@ from blogagent.services.rows import cursor_number, split_page, total
 
 # A submission does not expire: it waits for an editor, who may be away for longer than this.
 PREVIEW_LIFE = timedelta(days=1)
+_GENERATION = select(func.max(Change.sequence))
+_OF_TURNS = (
+    select(Change)
+    .where(Change.turn_id.in_(bindparam("turns")) | Change.id.in_(bindparam("ids")))
+    .order_by(Change.id)
+)
 
 
 def generation(session: Session) -> int:
     """Rises with every applied change, so anything derived from blog data can be cached under it."""
-    return session.scalar(select(func.max(Change.sequence))) or 0
+    return session.scalar(_GENERATION) or 0
 
 
 def status_of(record: Change) -> ChangeStatus:
@@ -125,8 +131,8 @@ def changes_of(
     session: Session, actor: Actor, turn_ids: Sequence[str], ids: Sequence[int]
 ) -> list[ChangeOut]:
     """The changes that some turns made, and those that they name, as they stand now."""
-    query = select(Change).where(or_(Change.turn_id.in_(turn_ids), Change.id.in_(ids))).order_by(Change.id)
-    return [change_out(session, actor, record) for record in session.scalars(query)]
+    records = session.scalars(_OF_TURNS, {"turns": list(turn_ids), "ids": list(ids)})
+    return [change_out(session, actor, record) for record in records]
 
 
 def touched_by_others(session: Session, actor: Actor, table: str, row_id: int, fields: Sequence[str]) -> bool:

@@ -1,0 +1,56 @@
+"""Whole turns through the real Gemini client. The stand-in fails the test on what Google would refuse."""
+
+from blogagent.tools import TOOLS
+from tests.support.gemini import call, calls, say
+
+EVERY_TOOL = [
+    ("create_user", {"name": "Ada Reed", "email": "ada@example.com"}),
+    ("get_user", {"user": "Ada Reed"}),
+    ("list_users", {}),
+    ("count_users", {}),
+    ("update_user", {"user": "me", "bio": "Runs the blog."}),
+    ("create_post", {"title": "Tides", "content": "The tide came in.", "tags": ["sea"]}),
+    ("get_post", {"post": 1}),
+    ("list_posts", {"limit": 5.0}),  # Gemini's numbers are all floats
+    ("update_post", {"post": "Tides", "append": "And went out."}),
+    ("list_revisions", {"post": "tides"}),
+    ("restore_revision", {"post": "Tides"}),
+    ("count_posts", {"group_by": ["author", "status"]}),
+    ("replace_text", {"posts": ["Tides"], "find": "came", "replace": "ran"}),
+    ("tag_posts", {"add": ["news"]}),
+    ("rename_tag", {"tag": "sea", "new_name": "ocean"}),
+    ("set_authors", {"posts": ["1"], "add_coauthor": "ada@example.com"}),
+    ("create_mock_users", {"count": 2}),
+    ("create_mock_posts", {"count": 2}),
+    ("undo", {}),
+    ("remove_mock_data", {}),
+    ("list_changes", {"waiting": True}),
+    ("blog_settings", {}),
+    ("check_blog", {}),
+    ("remember", {"note": "Use British spelling."}),
+    ("forget", {"note": "British spelling"}),
+    ("calculate", {"expression": "6 * 7"}),
+    ("research", {"question": "Why are there tides?", "queries": ["tides"]}),  # only planned, never approved
+    ("delete_user", {"user": "Ada Reed"}),
+    ("set_status", {"posts": ["Tides"], "to": "published"}),
+]
+
+
+def test_every_tool_runs_in_one_conversation_whose_history_is_replayed(single):
+    assert {name for name, _ in EVERY_TOOL} == set(TOOLS)
+    for number, (name, arguments) in enumerate(EVERY_TOOL):
+        single.model.script.extend([call(name, **arguments), say(f"That was {name}.")])
+        answer = single.server.chat(f"Request {number}").json()
+        assert [(step["tool"], step["ok"]) for step in answer["steps"]] == [(name, True)], answer
+        assert answer["reply"].endswith(f"That was {name}.") and not answer["error"]
+    assert single.server.chat("yes").json()["changes"][0]["status"] == "applied"
+
+    single.model.script.extend([calls(("count_posts", {}), ("get_post", {"post": "No such"})), say("Both.")])
+    assert [step["ok"] for step in single.server.chat("And now?").json()["steps"]] == [True, False]
+    sent = single.model.requests[-1].body
+    parts = [part for content in sent["contents"] for part in content["parts"]]
+    made = [part for part in parts if "functionCall" in part]
+    replayed = [name for name, _ in EVERY_TOOL[-4:]]
+    assert [part["functionCall"]["name"] for part in made] == [*replayed, "count_posts", "get_post"]
+    assert all(part.get("thoughtSignature") for part in made[:-1]) and "is now applied" in str(parts)
+    assert {declared["name"] for declared in sent["tools"][0]["functionDeclarations"]} == set(TOOLS)
