@@ -1,7 +1,7 @@
 """Checking an uploaded picture and making it fit to publish. Nothing here touches the database."""
 
 import struct
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import sha256
 from io import BytesIO
@@ -28,7 +28,8 @@ _HARMLESS = {
     *("bbox", "blend", "disposal", "default_image"),
 }
 _JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
-_ONE_AT_A_TIME = threading.Lock()  # the largest picture takes half a gigabyte while it is worked on
+# The largest picture takes over half a gigabyte, which the allocator then keeps for the thread that used it.
+_ONE_THREAD = ThreadPoolExecutor(1)
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError, struct.error)
 
 
@@ -51,11 +52,12 @@ def prepare(data: bytes) -> Picture:
     A picture that needs no work keeps its bytes, so an exported image has the same address when imported.
     """
     _check_bytes(data, "The image")
+    return _ONE_THREAD.submit(_prepare, data).result()
+
+
+def _prepare(data: bytes) -> Picture:
     try:
-        with (
-            _ONE_AT_A_TIME,
-            Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image,
-        ):
+        with Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image:
             extension = _STORED_AS[image.format or ""]
             frames = 1 if extension == "jpg" else getattr(image, "n_frames", 1)
             _check_pixels(image, frames)

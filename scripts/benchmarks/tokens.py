@@ -19,7 +19,7 @@ def users(_blog, size):
 
 
 def retag(blog, size):
-    author = blog.person(f"Writer {size:03}")
+    author = blog.person(f"Quill {size:03}")
     blog.write(mock.create_mock_posts, blog.owner, size, author_id=author.id, seed=size)
     return f"tag {author.name}'s posts news", gemini.call("tag_posts", author=author.name, add=["news"])
 

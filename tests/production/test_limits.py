@@ -24,9 +24,10 @@ CAP = 1024 * limits.MB
 @pytest.fixture
 def server(single):
     resource.prlimit(single.server.process.pid, resource.RLIMIT_DATA, (CAP, CAP))
+    logged = len(single.server.lines())
     yield single.server
     assert single.server.get("/").status_code == 200
-    assert [line for line in single.server.lines() if line["level"] == "error"] == []
+    assert [line for line in single.server.lines()[logged:] if line["level"] == "error"] == []
 
 
 def refused(reply, status, naming):
