@@ -116,13 +116,15 @@ def test_images_come_by_paste_drop_and_button_with_their_alt_text(page, blog):
         page.get_by_label("Alt text").fill(words)
         page.keyboard.press("Enter")
 
-    post = blog.post()
+    post = blog.post(content="Above.Below.")
     page.goto("/admin/posts/1")
+    body(page).evaluate("field => field.setSelectionRange(6, 6)")
     body(page).evaluate(HAND_OVER, ["paste", list(png()), "image/png"])
     describe("A [teal] square")
     expect(page.locator("#preview").get_by_alt_text("A [teal] square")).to_have_js_property(
         "naturalWidth", 40
     )
+    expect(body(page)).to_have_value(re.compile(r"^Above\.\n\n!\[.*\)\n\nBelow\.$"))
     with page.expect_file_chooser() as chooser:
         press(page, "Add an image")
     chooser.value.set_files({"name": "a.png", "mimeType": "image/png", "buffer": png()})

@@ -28,10 +28,10 @@ async function add(file, place) {
   const dialog = $("#describe");
   $("img", dialog).src = url;
   $("input", dialog).value = "";
+  const before = fields.content.value.slice(0, fields.content.selectionStart); // misreported as a dialog closes
   if (!(await ask(dialog))) return;
   const alt = $("input", dialog).value.trim();
   if (place === "cover") return setCover(url, alt);
-  const before = fields.content.value.slice(0, fields.content.selectionStart);
   const gap = !before || before.endsWith("\n\n") ? "" : before.endsWith("\n") ? "\n" : "\n\n";
   insert(`${gap}![${alt.replace(/[\\[\]]/g, "\\$&")}](${url})\n\n`);
 }
