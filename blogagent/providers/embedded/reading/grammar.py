@@ -77,7 +77,8 @@ def fill(
         grammar = builder.grammar(open_choices)
         done = complete(f"> {request}{note}\n{given}", prefix=prefix, grammar=grammar, max_tokens=300)
         lines = (line.partition(": ") for line in done.text.split("\n")[:-1])
-        pairs += [(key, builder.original(value)) for key, _, value in lines]
+        written = [(key, builder.original(value)) for key, _, value in lines]
+        pairs += written if any(choice.required for choice in open_choices) else dict.fromkeys(written)
     slots: Slots = {}
     for key, value in pairs:
         values = slots.setdefault(key, [])
@@ -97,13 +98,11 @@ class _Builder:
         self.literals: dict[str, str] = {}
 
     def grammar(self, choices: Sequence[Choice]) -> str:
-        parts = []
-        for choice in choices:
-            options = (
-                " ".join(f'"{key}: " {self._value(value)} "\\n"' for key, value in option)
-                for option in choice.options
-            )
-            parts.append(f"({' | '.join(options)}){{{int(choice.required)},{choice.most}}}")
+        if not any(choice.required for choice in choices):  # then in any order, lest one be passed over
+            choices = [Choice([o for c in choices for o in c.options], False, sum(c.most for c in choices))]
+        parts = [
+            f"({' | '.join(map(self._option, c.options))}){{{int(c.required)},{c.most}}}" for c in choices
+        ]
         rules = {"root": f'{" ".join(parts)} ">"', **self.rules}
         return "\n".join(f"{name} ::= {body}" for name, body in rules.items())
 
@@ -116,6 +115,9 @@ class _Builder:
                 if "".join(self.pieces[first:end]).strip() == written:
                     return unquoted(self.scene.text(first, end))
         return written
+
+    def _option(self, option: Option) -> str:
+        return " ".join(f'"{key}: " {self._value(value)} "\\n"' for key, value in option)
 
     def _value(self, value: Value) -> str:
         if isinstance(value, Pattern):

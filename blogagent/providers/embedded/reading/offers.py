@@ -1,7 +1,7 @@
 """The values that a request offers for the arguments that many intents share.
 
-A value is on offer only if the request or the conversation holds it. One that is plainly stated must be
-used, since a dropped filter gives a wrong number with no error.
+A value is on offer only if the request or the conversation holds it. A name, tag or date that it states
+must be used, since a dropped filter gives a wrong number with no error, or a change to too many posts.
 """
 
 import re

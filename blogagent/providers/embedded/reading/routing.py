@@ -1,9 +1,9 @@
-"""Which intent a request has: retrieval over the examples proposes, and the model settles close calls."""
+"""Which intent a request has: retrieval over the examples makes a shortlist, and the model votes on it."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import sha256
@@ -34,7 +34,7 @@ _COURTESY = re.compile(r"\b(?:(?:can|could|would|will) you|go ahead and|please|k
 _SENTENCE_END = re.compile(r"(?: [.?!]| , (?:so|but)) (?=\w)")
 _NO_REQUEST = ("chat", "follow_up", "unsupported", "help", "hold")
 _RIDGE, _MEANING, _SHARPNESS = 0.03, 0.8, 12.0  # chosen by leaving out one example at a time
-CLOSE = 0.8  # below this share for the best intent, the model is asked
+CLOSE = 0.8  # below this share for the best intent, the model is shown more examples
 PROMPT = "Each request to a blog is followed by the action that it asks for.\n\n"
 
 
@@ -64,7 +64,7 @@ class Router:
         self._fit = np.linalg.solve(kernel + _RIDGE * np.eye(len(kernel)), wanted)
 
     def guesses(self, masked: str, complete: Complete | None = None) -> list[Guess]:
-        """The likeliest intents, best first. With `complete`, the model has its say when they are close."""
+        """The likeliest intents, best first. With `complete`, weighed by the model's own probabilities."""
         likeness = self._likeness(masked)
         scores = likeness @ self._fit
         if len(sentences := _SENTENCE_END.split(masked)) > 1:
@@ -74,21 +74,28 @@ class Router:
                 scores = (scores + max(asking, key=np.max)) / 2
         shares = np.exp(_SHARPNESS * scores)
         best = {self.intents[i]: float(shares[i] / shares.sum()) for i in np.argsort(-shares)[:3]}
-        if complete and max(best.values()) < CLOSE:
-            close = [intent for intent, share in best.items() if share > max(best.values()) / 8]
-            votes = self._vote(masked, close, likeness, complete) if len(close) > 1 else {}
-            weighed = {intent: best[intent] * math.sqrt(votes[intent] + 0.02) for intent in votes}
-            best |= {i: w / sum(weighed.values()) * sum(best[c] for c in close) for i, w in weighed.items()}
+        if complete:
+            first, second, *rest = best
+            # Reading costs 20 ms a token, so an unlikely intent gets fewer examples, or no place.
+            shots = {
+                i: 2 if best[first] < CLOSE else 1
+                for i in (first, second, *(r for r in rest if best[r] > 0.02))
+            }
+            votes = self._vote(masked, shots, likeness, complete)
+            weighed = {intent: best[intent] * (votes[intent] + 1e-4) for intent in shots}
+            share = sum(best[intent] for intent in shots) / sum(weighed.values())
+            best = {intent: weight * share for intent, weight in weighed.items()}
         return [Guess(*guess) for guess in sorted(best.items(), key=lambda guess: -guess[1])]
 
     def _vote(
-        self, masked: str, intents: Sequence[str], likeness: Vectors, complete: Complete
+        self, masked: str, shots: Mapping[str, int], likeness: Vectors, complete: Complete
     ) -> dict[str, float]:
-        nearest = np.argsort(-likeness)
-        shots = [at for intent in intents for at in [i for i in nearest if self.labels[i] == intent][:2]]
+        """The model's probability for each intent, when shown the nearest examples of each."""
+        nearest, intents = np.argsort(-likeness), list(shots)
+        shown = [at for i in intents for at in [n for n in nearest if self.labels[n] == i][: shots[i]]]
         lines = [
             f"> {_sentence(self.requests[at], lifelike=True)}\n{_spoken(self.labels[at])}\n"
-            for at in sorted(shots, key=likeness.item)
+            for at in sorted(shown, key=likeness.item)
         ]
         names = {intent: f"{_spoken(intent)}\n" for intent in intents}
         grammar = "root ::= " + " | ".join(map(literal, names.values()))

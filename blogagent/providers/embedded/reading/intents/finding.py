@@ -1,5 +1,6 @@
 """Requests to count, list and show posts."""
 
+from dataclasses import replace
 from itertools import islice, product
 
 from blogagent.providers.embedded.reading import offers
@@ -25,6 +26,15 @@ _IMPLIED = {
 _SPLIT = "split|divided|distributed|spread|breakdown|break|broken|each|grouped|compare"
 
 
+def _optional(form: list[Choice]) -> list[Choice]:
+    """A word such as "publishing" or "first" only hints at a filter, so the model says whether it is one."""
+
+    def is_hint(choice: Choice) -> bool:
+        return bool(choice.keys & {"status", "order", "group"}) or choice.options == [[("author", "me")]]
+
+    return [replace(choice, required=False) if is_hint(choice) else choice for choice in form]
+
+
 def _groups(scene: Scene) -> list[Choice]:
     patterns = {name: f"{_EACH}{noun}|{_IMPLIED.get(name, '$^')}" for name, noun in _DIMENSIONS.items()}
     for tried in (patterns, _DIMENSIONS if scene.says(_SPLIT) else {}):
@@ -39,7 +49,7 @@ def _count_form(scene: Scene, focus: Focus) -> list[Choice]:
         given = {key for choice in form for key in choice.keys}
         form += [c for key, values in focus.subject.items() if key not in given for c in each(key, values)]
     by_role = scene.says("(?:by|did|have|from) (?:our |the )?(?:contributors|editors|admins)")
-    return form + _groups(scene) + each("role", offers.roles(scene)[:1] if by_role else [])
+    return _optional(form + _groups(scene)) + each("role", offers.roles(scene)[:1] if by_role else [])
 
 
 def _count(given: Given) -> Plan:
@@ -61,7 +71,7 @@ def _list_form(scene: Scene, focus: Focus) -> list[Choice]:
     form += [*offers.filters(scene, focus), *(order := offers.order(scene))]
     form += each("text", scene.values("post")[:1] or ([] if form else offers.loosely_named(scene)))
     single = order and scene.says("post|article|draft|piece|one|thing") and not scene.says("posts|articles")
-    return form + each("limit", scene.values("number")[:1] or (["1"] if single else []))
+    return _optional(form) + each("limit", scene.values("number")[:1] or (["1"] if single else []))
 
 
 def _list(given: Given) -> Plan:
