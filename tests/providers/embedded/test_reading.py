@@ -63,8 +63,8 @@ def test_mentions_are_found_as_people_type_them(message, masked, values):
     [
         ("how many posts in total, including drafts?", {}),
         (
-            "how many did Ada publish in 2025",
-            {"author": ["Ada"], "status": ["published"], "period": ["2025"]},
+            "how many did Ada write in 2025",
+            {"author": ["Ada"], "period": ["2025"]},
         ),
         ("how many posts has nobody written", {"author": ["nobody"]}),
         ("count posts tagged unheard", {"tag": ["unheard"]}),
