@@ -1,14 +1,24 @@
 """LangChain's Gemini client, mended where its requests differ from what Google's guides ask for."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_google_genai import ChatGoogleGenerativeAI
 from langchain_google_genai.chat_models import _FUNCTION_CALL_THOUGHT_SIGNATURES_MAP_KEY as SIGNATURES
+from pydantic import PrivateAttr
 
 
 class Gemini(ChatGoogleGenerativeAI):
+    _declarations: dict[str, Any] = PrivateAttr(default_factory=dict)
+
+    def _format_tools(self, tools: Any = None, functions: Any = None) -> Any:
+        """Converted once for each set of tools, since that is a third of the work of a call."""
+        if (key := json.dumps([tools, functions], default=repr)) not in self._declarations:
+            self._declarations[key] = super()._format_tools(tools, functions)
+        return self._declarations[key]
+
     def _prepare_request(self, messages: list[BaseMessage], **options: Any) -> dict[str, Any]:
         request = super()._prepare_request(list(_paired(messages)), **options)
         request["config"].candidate_count = None

@@ -38,7 +38,7 @@ JOBS = {
 
 
 def run(bench):
-    tokenizer = bench.tokenizer and Tokenizer.from_file(str(bench.tokenizer))
+    tokenizer = bench.tokenizer and Tokenizer.from_file(str(bench.tokenizer)).compile()
 
     def count(*values):
         text = json.dumps(values, ensure_ascii=False, separators=(",", ":"))
