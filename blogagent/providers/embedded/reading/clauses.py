@@ -47,6 +47,7 @@ def requests_in(scene: Scene, router: Router, see: See) -> list[Scene]:
         one, other = _best(router, left), _best(router, right)
         restated = one.intent == other.intent and not right.mentions and one.intent != "count_posts"
         covered = other.intent in _COVERS.get(one.intent, ()) or one.intent in _COVERS.get(other.intent, ())
+        covered &= not (one.intent == "create_user" and right.of("person"))  # someone who exists already
         if _is_request(one, 0.5) and _is_request(other, 0.5) and not (restated or covered):
             return [left, *requests_in(right, router, see)][:_MOST]
     return [scene]

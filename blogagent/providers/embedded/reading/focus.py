@@ -30,6 +30,7 @@ class Reading:
 class Focus:
     last: Reading | None = None
     problem: str = ""  # the question or the error in which the last reading ended
+    is_fresh: bool = False  # the latest result belongs to this very message
     person: str | None = None
     people: list[str] = field(default_factory=list)  # of the latest result, in order
     posts: list[str] = field(default_factory=list)
@@ -71,5 +72,5 @@ def focus_of(messages: Sequence[BaseMessage]) -> Focus:
                 message.artifact["data"] or {},
                 same_step=isinstance(previous, ToolMessage),
             )
-        previous = message
+        previous, focus.is_fresh = message, isinstance(message, ToolMessage)
     return focus

@@ -17,7 +17,7 @@ _STATUSES = {
     "scheduled": "scheduled|upcoming|queued|coming up|lined up|going out|(?:will|to) go (?:out|live)",
     "private": "private",
     "trashed": "trash|trashed|bin|binned|deleted",
-    "published": r"publish\w*|live|public|posted|online|ran|(?:went|gone|go|put|came|come|got) (?:out|up)"
+    "published": r"publish\w*|live|public|posted|online|ran|(?:went|gone|go|put|came|come|got|get) (?:out|up)"
     r"|did \w+ (?:post|run)",
 }
 _ROLES = {
@@ -36,7 +36,10 @@ _ME = (
     r"my(?! (?:blog|site|team|boss|report|editor|meeting|head)\b)|mine|myself|(?:by|to|make|am) (?:me|i)"
     r"|(?:have|did|do) i (?!need|want)\w+|i(?:'ve| have)? (?:wrote|written|published|got$)|i have(?= \W|$)"
 )
-_IN_TEXT = r"mention\w*|contain\w*|says?|saying|include|words?|phrase|term|typo|search(?:(?: \w+){0,3}? for)?"
+_IN_TEXT = (
+    r"mention\w*|contain\w*|says?|saying|include|words?|phrase|term|typo|search(?:(?: \w+){0,3}? for)?"
+    r"|look(?:ing)? for|with(?= \S+ in (?:it|them|the))"
+)
 _ON_TOPIC = (
     r"(?<!what )(?<!how )about|regarding|cover|covers|covered|covering|discuss\w*|concerning|related to"
     rf"|(?:{POSTS}|anything|something|wrote|written) on(?! (?:the|our|this|my) (?:site|blog|website)| here)"
@@ -70,6 +73,8 @@ def people(scene: Scene, focus: Focus, *, by_email: bool = True) -> list[str]:
         and scene.says("he|she|him|her|his|hers|they|their|that (?:user|person|author)")
     ):
         return [focus.person]
+    if not names and scene.says("the owner"):
+        return ["owner"]
     return names or (["me"] if scene.says(_ME) else [])
 
 
@@ -170,6 +175,8 @@ def targets(scene: Scene, focus: Focus, *, but: Collection[str] = ()) -> list[Ch
         return pointed + (described if len(pointed) > 1 or focus.filters is not None else [])
     if not many and (loose := loosely_named(scene)):
         return each("post", loose)
+    if focus.is_fresh and len(focus.posts) == 1 and not (many or described):
+        return each("post", focus.posts)  # "retitle post 3 and add the tag news"
     narrows = any(key != "status" for choice in described for key in choice.keys)
     return [*described, *flag("all" if many else "one", True)] if many or narrows else []
 

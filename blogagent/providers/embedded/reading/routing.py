@@ -77,9 +77,8 @@ class Router:
         if complete:
             first, second, *rest = best
             # Reading costs 20 ms a token, so an unlikely intent gets fewer examples, or no place.
-            shots = dict.fromkeys(
-                (first, second, *(r for r in rest if best[r] > 0.02)), 2 if best[first] < CLOSE else 1
-            )
+            shortlist = [first, second, *(intent for intent in rest if best[intent] > 0.02)]
+            shots = dict.fromkeys(shortlist, 2 if best[first] < CLOSE else 1)
             votes = self._vote(masked, shots, likeness, complete)
             weighed = {intent: best[intent] * (votes[intent] + 1e-4) for intent in shots}
             share = sum(best[intent] for intent in shots) / sum(weighed.values())

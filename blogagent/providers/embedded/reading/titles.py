@@ -39,7 +39,8 @@ def whole(scene: Scene) -> Iterator[Mention]:
                 yield _with_noun(scene, first, last + 1, title)
     for pattern in (rf"(?:{_THE} {_POST}(?: {_ABOUT})?|post) (QUOTE)", rf"the (QUOTE) {_POST}"):
         for first, end in scene.find(pattern):
-            if not _is_new(scene, first) and scene.is_free(first - 1, end):
+            is_new_title = scene.key(first - 1) == "post" and scene.is_unusual(first - 2)  # the X post "Y"
+            if not (_is_new(scene, first) or is_new_title) and scene.is_free(first - 1, end):
                 yield _with_noun(scene, first, end, unquoted(scene.words[first].text))
 
 
@@ -51,6 +52,8 @@ def described(scene: Scene) -> Iterator[Mention]:
         rf"{_THE} {plain}((?:{word} ){{0,3}}{word})(?= {_POST}(?!\S))",
     ):
         for first, end in scene.find(pattern):
+            if not scene.is_free(end, end + 1) and re.fullmatch(_POST, scene.key(end)):
+                continue  # "the real author of post 3"
             first, end = _trimmed(scene, first, end)
             words = scene.line(first, end)
             titled = scene.in_a_title(words) and not re.fullmatch(f"{plain}(?:{PLAIN})", words)
@@ -61,14 +64,17 @@ def described(scene: Scene) -> Iterator[Mention]:
 
 
 def partial(scene: Scene) -> Iterator[Mention]:
-    """Two or more words in a row that stand in one title, one of them unusual."""
-    for length in range(6, 1, -1):
+    """Words in a row that stand in one title, one of them unusual. One alone must be called a post."""
+    for length in range(6, 0, -1):
         for first in range(len(scene.keys) - length + 1):
             end = first + length
             ragged = any(re.fullmatch(f"{PLAIN}|{_BREAK}", scene.key(at)) for at in (first, end - 1))
             is_topic = scene.key(first - 1) in ("about", "on", "mention", "mentions", "for")
             unusual = any(map(scene.is_unusual, range(first, end)))
-            if unusual and not (ragged or is_topic) and scene.in_a_title(scene.line(first, end)):
+            lone = length == 1 and (
+                not re.fullmatch(_POST, scene.key(end)) or scene.key(first - 1) in ("a", "an")
+            )
+            if unusual and not (ragged or is_topic or lone) and scene.in_a_title(scene.line(first, end)):
                 yield _with_noun(scene, first, end, scene.line(first, end))
 
 

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
 )
 _PASTED = re.compile(r"(?<=[:\n])\s*(?=\S)")
 _LONGEST = 80  # words; the rest of a longer message is taken as one pasted text
+_COMMONEST = 120  # three letters are one slip from too many words to be mended to any but these
 _SHORTHAND = {
     "u": "you",
     "pls": "please",
@@ -26,6 +27,7 @@ _SHORTHAND = {
     "r": "are",
     "abt": "about",
     "&": "and",
+    "→": "->",
 }
 
 
@@ -55,6 +57,7 @@ class Speller:
             key, self.expected, scorer=OSA.distance, score_cutoff=1 + (len(key) > 7), limit=20
         )
         # Swapped letters are the commonest slip, then a dropped one. `expected` has common words first.
+        near = [n for n in near if len(key) > 3 or n[2] < _COMMONEST or sorted(n[0]) == sorted(key)]
         near.sort(key=lambda n: (n[1], sorted(n[0]) != sorted(key), len(n[0]) <= len(key), n[2]))
         return next((word for word, _, _ in near if word[0] == key[0] or sorted(word) == sorted(key)), key)
 

@@ -69,7 +69,8 @@ def _list_form(scene: Scene, focus: Focus) -> list[Choice]:
     again = scene.says("them|those|these|they|which ones|their titles")
     form = [c for key, values in focus.subject.items() if again for c in each(key, values)]
     form += [*offers.filters(scene, focus), *(order := offers.order(scene))]
-    form += each("text", scene.values("post")[:1] or ([] if form else offers.loosely_named(scene)))
+    sought = [scene.words[end - 1].text for _, end in scene.find(r"find (\S+)") if scene.is_unusual(end - 1)]
+    form += each("text", scene.values("post")[:1] or ([] if form else offers.loosely_named(scene) or sought))
     single = order and scene.says("post|article|draft|piece|one|thing") and not scene.says("posts|articles")
     return _optional(form) + each("limit", scene.values("number")[:1] or (["1"] if single else []))
 
