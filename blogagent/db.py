@@ -89,16 +89,11 @@ class Database:
 
     def migrate(self) -> None:
         """Bring the schema up to date, or refuse a database that is not ours to change."""
-        from alembic import command
-        from alembic.config import Config
-        from alembic.script import ScriptDirectory
-
-        config = Config()
-        config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
-        known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+        # Revisions are numbered, so that a blog that is up to date opens without loading Alembic.
+        known = [path.name.partition("_")[0] for path in _migrations().glob("versions/*.py")]
         try:
             with self.read() as session:
-                if self._revision(session.connection(), known) == known[0]:
+                if self._revision(session.connection(), known) == max(known, key=int):
                     return
             # Turning on SQLite's write-ahead log fails at once, without waiting, if two do it together.
             with FileLock(f"{self.url.database}.lock") if self.is_sqlite else nullcontext():
@@ -107,8 +102,7 @@ class Database:
                         connection.exec_driver_sql("PRAGMA journal_mode=WAL")
                 with self.write() as session:
                     self._revision(session.connection(), known)
-                    config.attributes["connection"] = session.connection()
-                    command.upgrade(config, "head")
+                    _upgrade(session.connection())
         except DatabaseError as error:
             raise Invalid(f"{self} cannot be used: {clip(str(error.orig), 200)}") from error
 
@@ -177,6 +171,15 @@ def _parse(text: str) -> URL:
 def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
     connection.execute("PRAGMA foreign_keys=ON")
     connection.execute("PRAGMA secure_delete=ON")  # what an admin erases leaves the file too
+
+
+def _upgrade(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
+    command.upgrade(config, "head")
 
 
 def _migrations() -> Path:

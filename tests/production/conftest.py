@@ -34,7 +34,8 @@ def serve(tmp_path, settings, blog, gemini):
 def single(tmp_path_factory):
     """One server on SQLite, which a module's tests share."""
     folder = tmp_path_factory.mktemp("single")
-    with deployment(folder, f"sqlite:///{folder}/blog.db") as running:
+    # OpenBLAS reserves room for each core, which a memory cap would count.
+    with deployment(folder, f"sqlite:///{folder}/blog.db", OPENBLAS_NUM_THREADS="1") as running:
         yield running
 
 

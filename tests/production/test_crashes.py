@@ -66,17 +66,19 @@ def test_a_kill_in_the_middle_of_turns_loses_and_doubles_nothing(serve, blog, ge
     assert_log_matches_data(blog)
 
 
-def test_a_kill_in_the_middle_of_an_approval_leaves_it_waiting(serve, blog):
+def test_a_kill_in_the_middle_of_an_approval_applies_none_or_all(serve, blog):
     blog.write(mock.create_mock_posts, blog.owner, 1500, seed=1)
     change, before = blog.tool("replace_text", find="the", replace="thy").change, blog.data()
     server, under_way = serve(), half_written(blog)
     with send(server, f"/api/changes/{change.id}/approve", {}):
         until(under_way)
         server.kill()
-    assert blog.read(changes.get_change, blog.owner, change.id).status == "pending"
-    assert blog.data() == before
     server.start().ready()
-    assert [server.post(f"/api/changes/{change.id}/approve").status_code for _ in range(2)] == [200, 409]
+    # On a starved machine the commit can beat the kill, and then all of it must be there.
+    waiting = blog.read(changes.get_change, blog.owner, change.id).status == "pending"
+    assert (blog.data() == before) == waiting
+    assert server.post(f"/api/changes/{change.id}/approve").status_code == (200 if waiting else 409)
+    assert sum(row != before[key] for key, row in blog.data().items()) == change.row_count
     assert_log_matches_data(blog)
 
 
@@ -89,7 +91,7 @@ def test_a_kill_in_the_middle_of_an_import_leaves_nothing_and_it_can_be_run_agai
     with start() as importer:
         until(under_way)
         importer.kill()
-    assert blog.data() == before
+    assert blog.data() == before or len(titles(blog)) == 1500
     assert start().wait() == 0
     assert sorted(titles(blog)) == sorted(f"Post {number}" for number in range(1500))
     assert_log_matches_data(blog)

@@ -11,7 +11,6 @@ from fastapi.sse import EventSourceResponse, format_sse_event
 
 from blogagent import limits
 from blogagent.errors import BlogError
-from blogagent.transfer.importer import import_path
 from blogagent.web.console.guard import screen
 from blogagent.web.console.rendering import render
 from blogagent.web.console.visit import Here, Visit
@@ -51,6 +50,8 @@ class _Job:
     progress = ("Reading", 0, 0)
 
     def run(self, here: Visit, folder: TemporaryDirectory[str], path: Path, dry_run: bool) -> str:
+        from blogagent.transfer.importer import import_path  # its parsers would cost every server memory
+
         with folder:
             try:
                 report = import_path(here.db, here.actor, path, dry_run=dry_run, progress=self._advance)
