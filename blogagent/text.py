@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
+# Accents, and the vowel signs of Indic scripts and Thai: parts of words that `\w` takes for punctuation.
+MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0e4e"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPLIT_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")

@@ -52,6 +52,6 @@ def read_decisions(message: str, history: Sequence[Message]) -> list[Decision]:
     if approved is None or not history:
         return []
     previews = [step for step in history[-1].steps if step["waiting"]]
-    folded = {(step["data"] or {}).get("replaces") for step in previews}
+    folded = {earlier for step in previews for earlier in (step["data"] or {}).get("replaces", ())}
     ids = dict.fromkeys(step["change_id"] for step in previews if step["change_id"] not in folded)
     return [Decision(change_id, approved) for change_id in ids]

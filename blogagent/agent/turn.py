@@ -43,6 +43,7 @@ log = logging.getLogger(__name__)
 QUEUE_SECONDS = 120  # how long a message waits for the turn before it
 STOPPED = "Stopped before the end. What is listed above was done, and nothing else."
 UNSTORED = "The answer could not be stored. Look at the list of changes before you ask again."
+REPEATED = "The same write was asked for again in this turn, and was not repeated."
 LOOPED = f"I stopped after {limits.MODEL_CALLS_PER_TURN} steps without finishing. Ask for less at a time."
 BUG = (
     "Something went wrong inside blogagent, and the server's log has the cause. Only what is listed was done."
@@ -134,7 +135,7 @@ class Turn:
         )
         self.usage = Usage()
         self.messages: list[BaseMessage] = []  # the model's and the tools', in this turn
-        self._results: list[tuple[str, Result]] = []
+        self._results: list[Result] = []
         self._writes: list[tuple[int, str, dict[str, Any]]] = []
         self._stop = asyncio.Event()
         self._tool_lock = asyncio.Lock()  # fair, so calls run in the order in which the model made them
@@ -265,13 +266,13 @@ class Turn:
         if name not in TOOLS:
             return Result(f"There is no tool {name[:60]!r}.", ok=False)
         if any(made == [name, arguments] and call < self.usage.model_calls for call, *made in self._writes):
-            return Result("That was already done in this turn, and was not repeated.")
+            return Result(REPEATED, REPEATED)
         exposed = history.is_exposed([*self.context.replayed, *self.messages])
         actor = replace(
             self.person, channel="chat", by_agent=True, exposed=exposed, turn_id=self.context.turn_id
         )
         result = TOOLS[name].run(self.agent.db, actor, arguments)
-        if result.change and TOOLS[name].writes:
+        if result.change and TOOLS[name].writes and name != "undo":  # each undo goes a step further
             self._writes.append((self.usage.model_calls, name, arguments))
         return result
 
@@ -280,23 +281,14 @@ class Turn:
         started = time.perf_counter()
         result = await work
         self.report.step_ended(name, arguments, result, time.perf_counter() - started)
-        self._results.append((name, result))
+        self._results.append(result)
         return result
 
     def _close_reply(self, error: str | None) -> None:
-        """A write that failed is said to have failed, whatever the model claims.
-
-        Where the model says nothing at the end, the results themselves are the reply.
-        """
+        """Where the model says nothing at the end, the results themselves are the reply."""
         last = self.messages[-1] if self.messages else None
-        silent = not (isinstance(last, AIMessage) and last.text.strip())
-        unsaid = []
-        for index, (name, result) in enumerate(self._results):
-            mended = not silent and any(later == name and r.ok for later, r in self._results[index:])
-            if not result.ok and not result.receipt and not mended and name in TOOLS and TOOLS[name].writes:
-                unsaid.append(f"Not done. {result.text}")
-            elif silent and not result.receipt:
-                unsaid.append(result.text)
+        spoke = isinstance(last, AIMessage) and last.text.strip()
+        unsaid = [r.caption if spoke else r.text for r in self._results if not r.receipt]
         for text in [*dict.fromkeys(unsaid), error or ""]:
             self.report.paragraph(text)
 

@@ -1,7 +1,7 @@
 import re
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from blogagent import limits
 
@@ -14,6 +14,15 @@ class Input(BaseModel):
     """Refuses unknown fields, and text that a database cannot hold."""
 
     model_config = ConfigDict(extra="forbid")
+    read_only: ClassVar[tuple[str, ...]] = ()  # ignored, so that what was read can be sent back
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_read_only(cls, given: Any) -> Any:
+        ignoring = cls.read_only and isinstance(given, dict)
+        return (
+            {name: value for name, value in given.items() if name not in cls.read_only} if ignoring else given
+        )
 
     @field_validator("*", mode="before")
     @classmethod

@@ -68,6 +68,8 @@ class PostCreate(_PostFields):
 class PostUpdate(_PostFields):
     """Fields that are absent or null stay as they are."""
 
+    read_only = ("id", "url", "mock", "created_at", "updated_at")
+
     title: Title | None = None
     version: Id | None = Field(None, description="The version that you read; an old one is a conflict")
 

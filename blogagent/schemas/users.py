@@ -31,10 +31,12 @@ class UserCreate(Input):
 class UserUpdate(Input):
     """Fields that are absent or null stay as they are."""
 
+    read_only = ("id", "slug", "mock")
+
     name: Name | None = None
     email: Email | None = None
     bio: Bio | None = None
-    role: GrantableRole | None = None
+    role: Role | None = None
     suspended: bool | None = None
 
 

@@ -20,10 +20,19 @@ from blogagent.services.site import zone
 from blogagent.services.tags import drop_if_unused, ensure_tags, find_tag
 from blogagent.services.times import parse_time
 from blogagent.services.users import user_row
-from blogagent.text import CJK, quoted
+from blogagent.text import CJK, MARKS, quoted
 
-_LETTER = f"[^\\W_{CJK}]"
-_ADDRESS = r"https?://[!#-'*-;=?-~]+|\]\([^)\s]+"
+_LETTER = f"(?:[^\\W_{CJK}]|[{MARKS}])"
+_URL = r"(?:[!#-'*-;=?-~]|\([!#-'*-;=?-~]{0,200}\))+"
+_ADDRESS = "|".join(
+    [
+        rf"(?:https?://|\bwww\.){_URL}",
+        r"\]\([^)\s]+",  # of a Markdown link or image
+        r"(?m:^ {0,3}\[[^\]^\n]{1,200}\]: *\S+)",  # of a link's definition
+        r"""\b(?:href|src|srcset|poster)=(?:"[^"]{0,2000}"|'[^']{0,2000}')""",
+        r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+",
+    ]
+)
 _LONGEST = {"title": 300, "excerpt": 2000, "content": limits.POST_BYTES}
 
 
@@ -48,18 +57,19 @@ def retag(session: Session, actor: Actor, data: Retag) -> None:
 
 def replace_text(session: Session, actor: Actor, data: Replace) -> Replaced:
     """In titles, excerpts and bodies. Longer words and link addresses that hold the text are left alone."""
-    pattern = re.escape(data.find)
+    lines = re.split(r"\r?\n", data.find)
+    pattern = r"\r?\n".join(map(re.escape, lines))
     if not data.inside_words:
         pattern = f"(?<!{_LETTER}){pattern}" if re.match(_LETTER, data.find[0]) else pattern
         pattern += f"(?!{_LETTER})" if re.match(_LETTER, data.find[-1]) else ""
-    means_address = re.search(r"/|\w\.\w", data.find)
-    finder = re.compile(f"(?P<hit>{pattern})" + ("" if means_address else f"|{_ADDRESS}"), re.IGNORECASE)
+    means_address = re.search(r"/|\w[.@]\w", data.find)
+    finder = re.compile(("" if means_address else f"{_ADDRESS}|") + f"(?P<hit>{pattern})", re.IGNORECASE)
     result = Replaced()
     room = 0
 
     def swap(found: re.Match[str]) -> str:
         nonlocal room
-        if found["hit"] != data.find:
+        if found["hit"] is None or re.split(r"\r?\n", found["hit"]) != lines:
             result.other_case += found["hit"] not in (None, data.replace)
             return found[0]
         if (room := room - growth) < 0:  # checked as it grows, before memory is spent on it
@@ -70,7 +80,7 @@ def replace_text(session: Session, actor: Actor, data: Replace) -> Replaced:
         return data.replace
 
     growth = len(data.replace.encode()) - len(data.find.encode())
-    holds = or_(*(getattr(Post, name).icontains(data.find, autoescape=True) for name in _LONGEST))
+    holds = or_(*(getattr(Post, name).icontains(max(lines, key=len), autoescape=True) for name in _LONGEST))
     for post in _selected(session, actor, data.posts, holds):
         for field, longest in _LONGEST.items():
             text = getattr(post, field)

@@ -1,9 +1,9 @@
 """The two acts that cannot be undone. They remove text from the log too, so no model may do them."""
 
+import re
 from collections.abc import Sequence
-from typing import Any
 
-from sqlalchemy import ColumnElement, Text, cast, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Text, cast, delete, or_, select
 from sqlalchemy.orm import Session
 
 from blogagent.db import Database
@@ -16,7 +16,7 @@ from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.log import change_out
 from blogagent.services.changes.record import new_record, store, take_effect
 from blogagent.services.rows import chunks, load
-from blogagent.text import counted, plain
+from blogagent.text import CJK, counted, plain
 
 _ERASED = "(erased)"
 
@@ -99,15 +99,14 @@ def _redact(session: Session, text: str) -> None:
     def holds(*columns: ColumnElement[str]) -> ColumnElement[bool]:
         return or_(*(column.contains(text, autoescape=True) for column in columns))
 
+    whole = re.compile(rf"(?<![^\W{CJK}]){re.escape(text)}(?![^\W{CJK}])")  # Ann, but not Annual
     for record in session.scalars(select(Change).where(holds(cast(Change.clauses, Text)))):
-        record.clauses = [clause.replace(text, _ERASED) for clause in record.clauses]
+        record.clauses = [whole.sub(_ERASED, clause) for clause in record.clauses]
     mentions = holds(cast(Message.content, Text), cast(Message.steps, Text), cast(Message.transcript, Text))
-    cleared: dict[str, Any] = {
-        "content": func.replace(Message.content, text, _ERASED),
-        "steps": [],
-        "transcript": None,
-    }
-    session.execute(update(Message).where(mentions).values(cleared))
+    for message in session.scalars(select(Message).where(mentions)):
+        message.content = whole.sub(_ERASED, message.content)
+        if whole.search(f"{message.steps} {message.transcript}".replace("\\n", " ")):
+            message.steps, message.transcript = [], None
 
 
 def _record(session: Session, actor: Actor, clause: str) -> ChangeOut:

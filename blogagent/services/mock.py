@@ -91,37 +91,37 @@ def create_mock_posts(
 
 
 def remove_mock_data(session: Session, actor: Actor) -> Spared:
-    """Spares mock posts whose text someone has edited, and mock people with a real post or a sign-in."""
+    """Spares mock posts and profiles that someone has edited, and people with a real post or a sign-in."""
     actor.require("admin", "remove mock data")
     post_ids = session.scalars(select(Post.id).where(Post.mock)).all()
     user_ids = session.scalars(select(User.id).where(User.mock)).all()
     if not post_ids and not user_ids:
         raise NotFound("There is no mock data to remove.")
-    kept_posts = _rewritten(session) & set(post_ids)
+    kept_posts = _edited(session, Post, {"title", "content"})
     tags = set()
     for post in load(session, Post, [post_id for post_id in post_ids if post_id not in kept_posts]):
         tags.update(post.tag_ids)
         session.delete(post)
     drop_if_unused(session, tags)
     uses = (Post.author_id, Coauthor.user_id, Credential.user_id)
-    kept_users = {user_id for column in uses for user_id in session.scalars(select(column).distinct())} & {
-        *user_ids
-    }
+    used = {user_id for column in uses for user_id in session.scalars(select(column).distinct())}
+    kept_users = used & set(user_ids) | _edited(session, User, {"name", "email", "bio"})
     for user in load(session, User, [user_id for user_id in user_ids if user_id not in kept_users]):
         session.delete(user)
     return Spared(len(kept_users), len(kept_posts))
 
 
-def _rewritten(session: Session) -> set[int]:
-    query = (
+def _edited(session: Session, model: type[Post] | type[User], fields: set[str]) -> set[int]:
+    """The mock rows in which one of those fields was edited, by a change that still stands."""
+    edits = (
         select(ChangeRow.row_id, ChangeRow.after, Change.undoes)
         .join(Change)
         .where(Change.status == "applied")
     )
-    query = query.where(ChangeRow.table_name == "posts", ChangeRow.before.is_not(None))
-    edits = session.execute(query.where(ChangeRow.row_id.in_(select(Post.id).where(Post.mock))))
+    edits = edits.where(ChangeRow.table_name == model.__tablename__, ChangeRow.before.is_not(None))
+    edits = edits.where(ChangeRow.row_id.in_(select(model.id).where(model.mock)))
     return {
-        row_id for row_id, after, undoes in edits if not undoes and {"title", "content"} & set(after or ())
+        row_id for row_id, after, undoes in session.execute(edits) if not undoes and fields & set(after or ())
     }
 
 

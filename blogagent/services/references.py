@@ -3,18 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
-from sqlalchemy import select
+from sqlalchemy import or_, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Ambiguous, NotFound
 from blogagent.models import OWNER_ID, Post, Tag, User
 from blogagent.services import search
 from blogagent.services.access import Actor, readable, readable_tags
-from blogagent.services.posts import post_row
 from blogagent.services.tags import find_tag
 from blogagent.services.users import user_row
 from blogagent.text import fold, listed, plain, quoted
@@ -88,12 +87,11 @@ def find_post(session: Session, actor: Actor, reference: str, *, trashed: bool =
     """By id, address, slug, title, or words of the title. `trashed` says where to look first."""
     text = reference.strip(" \"'“”‘’")
     if number := re.fullmatch(r"(?:post|page|draft)? ?(?:id|number|no\.?)? ?#?([0-9]{1,15})", text.lower()):
-        return post_row(session, actor, int(number[1])).id
-    slug = (
-        unquote(urlsplit(text).path).rstrip("/").rpartition("/")[2]
-        if re.match(r"/|https?://\w", text)
-        else text
-    )
+        fits = or_(Post.id == int(number[1]), Post.title == text)  # a post may be called "1984"
+        fitting = session.execute(select(Post.id, Post.title).where(readable(actor), fits))
+        return _only([(row.id, row.title) for row in fitting], "post", number[1], [])
+    address = re.match(r"(?:https?://[^/]+)?(/[^?#]*)", text)
+    slug = unquote(address[1]).rstrip("/").rpartition("/")[2] if address else text
     words = [word for word in search.words(text, query=True) if word not in _FILLER]
     named: list[Named] = []
     for in_trash in (trashed, not trashed):
@@ -129,17 +127,18 @@ def _holding(named: Sequence[Named], words: Sequence[str], *, slips: bool = Fals
     def has(word: str, own: list[str]) -> bool:
         if word in own:
             return True
-        # Maria and Mario are different people, so only longer words may have a wrong letter.
         forgiven = slips and word.isalpha() and len(word) >= 4
-        return forgiven and any(
-            OSA.distance(word, other) == 1
-            and (len(word) > 5 or sorted(word) == sorted(other) or word[:-1] == other)
-            for other in own
-        )
+        return forgiven and any(OSA.distance(word, other) == 1 and _is_slip(word, other) for other in own)
 
     if not words:
         return []
     return [row for row in named for own in [search.words(row[1])] if all(has(word, own) for word in words)]
+
+
+def _is_slip(word: str, other: str) -> bool:
+    """Swapped letters, a stray s, or one too many or few inside. Daniela and Daniel are different people."""
+    inside = len(word) != len(other) and len(word) > 5 and (word[0], word[-1]) == (other[0], other[-1])
+    return inside or sorted(word) == sorted(other) or word.removesuffix("s") == other.removesuffix("s")
 
 
 def _only(found: Sequence[Named], noun: str, reference: str, everyone: Sequence[Named]) -> int:
@@ -151,7 +150,7 @@ def _only(found: Sequence[Named], noun: str, reference: str, everyone: Sequence[
     if found:
         raise Ambiguous(f"Which do you mean by {quoted(reference)}: {options(found)}?")
     near = process.extract(
-        reference, dict(everyone), scorer=fuzz.WRatio, processor=fold, score_cutoff=80, limit=3
+        reference, dict(everyone), scorer=fuzz.WRatio, processor=fold, score_cutoff=74, limit=3
     )
     hint = f" Did you mean {options([(row_id, name) for name, _, row_id in near])}?" if near else ""
     raise NotFound(f"There is no {noun} {quoted(reference)}.{hint}")

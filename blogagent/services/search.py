@@ -13,12 +13,11 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import Post
 from blogagent.services.rows import chunks
-from blogagent.text import CJK, fold
+from blogagent.text import CJK, MARKS, fold
 
 _INDEX = table("post_search", column("rowid"), column("words"))
 _CJK_RUN = re.compile(f"[{CJK}]+")
-# The marks are the vowel signs of Indic scripts and Thai, which `\w` takes for punctuation.
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0963\u0966-\u0e4e])+")
+WORD = re.compile(rf"(?:[^\W_]|[{MARKS}])+")
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _NOT_ASCII_WORD = re.compile(r"(?<!\S)\S*[^\x00-\x7f]\S*")
 _MOST_WORDS = 50_000  # distinct ones; more would overflow PostgreSQL's tsvector
@@ -30,7 +29,7 @@ def words(source: str, *, query: bool = False) -> list[str]:
         return f" {' '.join(pairs if query and pairs else [*pairs, *run[0]])} "
 
     def split(token: re.Match[str]) -> str:
-        return " ".join(_WORD.findall(_CJK_RUN.sub(grams, token[0])))
+        return " ".join(WORD.findall(_CJK_RUN.sub(grams, token[0])))
 
     spaced = fold(source).translate(_ASCII_GAPS)
     found = (spaced if spaced.isascii() else _NOT_ASCII_WORD.sub(split, spaced)).split()

@@ -58,7 +58,9 @@ def choose(session: Session, actor: Actor, wanted: Selection) -> Chosen:
         said.append("with no tag")
     if wanted.q:
         where.append(Post.id.in_(select(search.matches(session, wanted.q).c.id)))
-        said.append(f"containing {quoted(wanted.q)}")
+        # Word by word, and without punctuation, since that is how they are matched.
+        terms = search.WORD.findall(wanted.q)
+        said.append(f"containing {listed([quoted(term) for term in terms or [wanted.q]], most=10)}")
     period = period_of(session, wanted)
     if period.first:
         where.append(Post.dated_at >= start_of(period.first, zone(session)))

@@ -21,12 +21,6 @@ def own(session: Session, actor: Actor) -> list[ChangeDetail]:
     return [change_detail(session, actor, record, rows=5) for record in records]
 
 
-def retire(session: Session, post_id: int, note: str) -> None:
-    """Take out of the editors' queue what could no longer be approved."""
-    for record in session.scalars(_of_post(post_id).where(Change.status == "pending")):
-        record.status, record.note = "stale", note
-
-
 def _of_post(post_id: int) -> Select[Change]:
     rows = select(ChangeRow.change_id).filter_by(table_name="posts", row_id=post_id)
     return select(Change).where(Change.submitted, Change.id.in_(rows))

@@ -71,12 +71,13 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
         return clock.now() + timedelta(**{f"{found[2]}s": int(found[1])})
     if text.endswith((" utc", " gmt")):
         text, zone = text[:-4], ZoneInfo("UTC")
+    small_hours = re.search(r"night\b", text)
     text, at, unsure = _take_clock(text)
     now = clock.now().astimezone(zone).replace(tzinfo=None)
     text = " ".join(re.sub(r"\b(at|on|this|coming)\b", " ", text).split())
     if (weekday := _NAMES.weekday(text.removeprefix("next "))) is not None:
         ahead = (weekday - now.weekday()) % 7
-        if not ahead and (text.startswith("next ") or at <= now.time()):
+        if not ahead and (text.startswith("next ") or (at <= now.time() and not small_hours)):
             ahead = 7
         day = now.date() + timedelta(ahead)
     elif found := re.fullmatch(r"(?:in )?(\d+) (day|week|month)s?(?: from (?:now|today))?", text):
@@ -94,12 +95,13 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
             raise Ambiguous(f"{show_day(day)} is a {day:%A}. Which day did you mean?")
     if unsure:
         raise Ambiguous(f"Is that {at.hour}:{at:%M} am or pm?")
-    return localise(datetime.combine(day, at), zone)
+    # "Friday night at 1" and "Friday at midnight" fall on Saturday.
+    return localise(datetime.combine(day + timedelta(bool(small_hours) and at.hour < 6), at), zone)
 
 
 def _take_clock(text: str) -> tuple[str, time, bool]:
     """The rest of the text, the time of day in it, and whether that could be am or pm."""
-    text = re.sub(r"\b(noon|midday)\b", "12:00", text).replace("midnight", "00:00")
+    text = re.sub(r"\b(noon|midday)\b", "12:00", text).replace("midnight", "12:00 night")
     text = text.replace("tonight", "today night")
     part = found[1] if (found := _PART_OF_DAY.search(text)) else None
     text = _PART_OF_DAY.sub(" ", text)
@@ -107,7 +109,7 @@ def _take_clock(text: str) -> tuple[str, time, bool]:
         return text, time(_DEFAULT_HOUR[part]), False
     digits = found[1] or found[4] or found[6] or found[7]
     hour, minute = int(digits), int(found[2] or found[5] or 0)
-    half = found[3] or (part and ("am" if part == "morning" else "pm"))
+    half = found[3] or (part and ("am" if part == "morning" or (part == "night" and hour % 12 < 6) else "pm"))
     if half and hour <= 12:
         hour = hour % 12 + (12 if half == "pm" else 0)
     unsure = not half and hour < 12 and not digits.startswith("0") and (not found[4] or hour < 7)
@@ -199,6 +201,8 @@ def _span(text: str, today: date, latest: date | None = None) -> Period:
         number = int(found[1] or _ORDINALS.get(found[2], 0))
         first = date(int(found[4] or latest.year), (number - 1) * months + 1, 1)
         return Period(first, first + _length(months, "month"))
+    if text.startswith("last "):  # said in December, "last December" is a year ago
+        latest = today.replace(day=1) - timedelta(1)
     text = text.removeprefix("year ").removeprefix("last ")
     day, unit, has_year = _calendar(text, latest.year)
     return _containing(day if has_year or day <= latest else day - _length(1, "year"), unit)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from inspect import getdoc, signature
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import ConfigDict, ValidationError, model_validator
 from sqlalchemy.orm import Session
@@ -23,11 +23,27 @@ LONGEST_RESULT = 8000
 
 class Arguments(Input):
     model_config = ConfigDict(coerce_numbers_to_str=True)
+    clearable: ClassVar[tuple[str, ...]] = ()  # text that an empty string removes
 
     @model_validator(mode="before")
     @classmethod
-    def _null_is_absent(cls, given: Any) -> Any:
-        return {k: v for k, v in given.items() if v is not None} if isinstance(given, dict) else given
+    def _as_models_send_them(cls, given: Any) -> Any:
+        """Models fill unused options with nulls, empty strings and zeros, and write 3 as 3.0."""
+        if not isinstance(given, dict):
+            return given
+        required = {name for name, field in cls.model_fields.items() if field.is_required()}
+        said = {
+            k: _whole(v) for k, v in given.items() if v or v is False or (k in required and v is not None)
+        }
+        if said.keys() <= required:  # beside another edit, an empty string is only filler
+            said |= {name: "" for name in cls.clearable if given.get(name) == ""}
+        return said
+
+
+def _whole(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_whole, value))
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 @dataclass
@@ -38,6 +54,7 @@ class Result:
     exposes: bool = False  # `text` holds something that someone else wrote
     change: ChangeOut | None = None
     ok: bool = True
+    caption: str = ""  # a list's total, which the reply carries if the model words the list itself
     remark: str = ""  # what the receipt says beyond the change itself
 
 
@@ -88,6 +105,7 @@ class Tool:
         with traces.span("execute_tool", self.name) as span:
             if not (result := self._run(db, actor, given)).ok:
                 traces.failed(span, "refused")
+                result.receipt = f"Not done. {result.text}" if self.writes else ""
             return result
 
     def _run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:
@@ -105,12 +123,14 @@ class Tool:
         result.text = result.text[:LONGEST_RESULT]
         return result
 
-    def _write(self, db: Database, actor: Actor, arguments: Arguments, extends: int | None = None) -> Result:
+    def _write(
+        self, db: Database, actor: Actor, arguments: Arguments, extends: tuple[int, ...] = ()
+    ) -> Result:
         try:
             with changes.change(db, actor, extends=extends) as write:
                 result = self.function(Call(db, write.session, write.actor, write), arguments)
         except changes.Overlap as overlap:
-            return self._write(db, actor, arguments, overlap.change_id)
+            return self._write(db, actor, arguments, (*extends, overlap.change_id))
         remark = result.text
         if write.change is None:
             result.text = result.receipt = remark or "Nothing changed: it was already so."
@@ -118,7 +138,11 @@ class Tool:
         result.change, result.remark = write.change, remark
         result.text = f"{for_model(write.change)} {remark}".strip()
         result.receipt = receipt(write.preview or write.change, remark, actor.channel)
-        result.data = {**write.touched, **(result.data or {}), **({"replaces": extends} if extends else {})}
+        result.data = {
+            **write.touched,
+            **(result.data or {}),
+            **({"replaces": list(extends)} if extends else {}),
+        }
         return result
 
 

@@ -4,8 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
-from blogagent.services import bulk, tags
+from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection, TagRename
+from blogagent.services import bulk, stats, tags
 from blogagent.services.references import find_tag_name
 from blogagent.text import counted, quoted
 from blogagent.tools.base import Arguments, Call, Result, Tool
@@ -68,8 +68,9 @@ def tag_posts(call: Call, given: TagChange) -> Result:
 def rename_tag(call: Call, given: TagNames) -> Result:
     """Rename a tag, or merge it into the existing tag new_name."""
     names = TagRename(name=find_tag_name(call.session, call.actor, given.tag), new_name=given.new_name)
+    carriers = stats.count_posts(call.session, call.actor, Selection(kind="any", tag=names.name)).total
     tags.rename_tag(call.session, call.actor, names.name, names.new_name)
-    return Result()
+    return Result(f"The tag is on {counted(carriers, 'post')}.")
 
 
 def set_authors(call: Call, given: AuthorChange) -> Result:

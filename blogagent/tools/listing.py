@@ -1,14 +1,17 @@
 """Bounded lists that state their true total."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from blogagent.tools.base import Arguments
 
 
 class Paged(Arguments):
-    limit: int = Field(10, ge=1, le=30, description="Default 10, at most 30")
+    limit: Annotated[int, AfterValidator(lambda asked: min(asked, 30))] = Field(
+        10, ge=1, description="Default 10, at most 30"
+    )
     page: int = Field(1, ge=1, le=1_000_000)
 
     @property

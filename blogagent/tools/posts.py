@@ -46,6 +46,8 @@ class PostList(Paged, Filters):
 
 
 class PostEdit(OnePost):
+    clearable = ("excerpt",)
+
     title: str | None = Field(None, description="New title")
     slug: str | None = None
     excerpt: str | None = None
@@ -85,7 +87,9 @@ def list_posts(call: Call, given: PostList) -> Result:
     heading = choose(call.session, call.actor, wanted).phrase(page.total)
     heading += f", {given.order} first" if given.order else ""
     text = numbered(heading, [_line(call, post) for post in page.items], page.total, given)
-    return Result(text, data={"posts": [post.id for post in page.items], "total": page.total})
+    return Result(
+        text, data={"posts": [post.id for post in page.items], "total": page.total}, caption=f"{heading}."
+    )
 
 
 def update_post(call: Call, given: PostEdit) -> Result:

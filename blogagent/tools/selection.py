@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from blogagent.models import Kind, Status
 from blogagent.schemas.posts import Selection
@@ -36,7 +36,14 @@ class Filters(Arguments):
 
 
 class Targets(Filters):
-    posts: Texts | None = Field(None, min_length=1, max_length=200)
+    posts: Texts | None = Field(None, max_length=200)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _none_is_not_all(cls, given: Any) -> Any:
+        if given.get("posts") in ([], "") and not any(given.get(name) for name in Filters.model_fields):
+            raise ValueError("`posts` is empty. Name some posts, or leave it out to mean all")
+        return given
 
     def selection(self, call: Call, *, trashed: bool = False, **more: Any) -> Selection:
         if self.posts:

@@ -34,6 +34,8 @@ class UserList(ByRole, Paged):
 
 
 class UserEdit(Person):
+    clearable = ("bio",)
+
     name: str | None = None
     email: str | None = None
     bio: str | None = None
@@ -69,7 +71,11 @@ def list_users(call: Call, given: UserList) -> Result:
     text = numbered(
         counted(page.total, given.role or "user"), [_line(u) for u in page.items], page.total, given
     )
-    return Result(text, data={"users": [user.id for user in page.items], "total": page.total})
+    return Result(
+        text,
+        data={"users": [user.id for user in page.items], "total": page.total},
+        caption=f"{counted(page.total, given.role or 'user')}.",
+    )
 
 
 def count_users(call: Call, given: ByRole) -> Result:

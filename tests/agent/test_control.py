@@ -116,3 +116,33 @@ def test_a_preview_cannot_carry_secrets_to_the_author_of_the_post_that_misled_th
         client.get(f"/api/changes/{answer['changes'][0]['id']}", headers=blog.headers(mallory)).status_code
         == 404
     )
+
+
+def test_undo_after_approving_a_submission_takes_back_that_and_not_ones_own_work(say, blog):
+    tom = blog.person("Tom", "contributor")
+    blog.edit(blog.post("Bees", by=tom), by=tom, status="published")
+    say("write", call("create_post", title="My own", content="")), say(f"approve {blog.last_change.id}")
+    assert "Withdraw post 1 “Bees”" in say("undo", call("undo"))["reply"]
+
+
+def test_undo_twice_in_a_turn_goes_back_two_turns(say, blog):
+    start = blog.data()
+    say("one", call("create_mock_users", count=1)), say("two", call("create_mock_users", count=2))
+    say("undo the last two", call("undo"), call("undo"))
+    assert blog.data() == start
+
+
+def test_the_previews_of_one_turn_never_spoil_each_other(say, blog):
+    for title in "ABC":
+        blog.post(title, status="published")
+    edits = [call("update_post", post=n, title=f"T{n}") for n in (1, 2)]
+    say(
+        "go",
+        together(
+            *edits, call("tag_posts", posts=[1, 2], add=["new"]), call("tag_posts", posts=[3], add=["new"])
+        ),
+    )
+    assert [step["ok"] for step in say("yes")["steps"]] == [True]
+    assert [
+        (row["title"], len(row["tag_ids"])) for key, row in sorted(blog.data().items()) if key[0] == "posts"
+    ] == [("T1", 1), ("T2", 1), ("C", 1)]

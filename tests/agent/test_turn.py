@@ -38,13 +38,19 @@ def test_a_failed_write_is_reported_even_if_the_model_claims_success(say):
     assert answer["steps"][0]["ok"] is False and not answer["changes"]
 
 
-def test_a_failure_that_the_model_mends_stays_out_of_the_reply(say):
+def test_a_failure_is_reported_beside_a_success_of_the_same_tool(say):
     wrong, right = call("create_user", name="Ada"), call("create_user", name="Ada", email="ada@example.com")
-    assert "Not done" not in say("add Ada", wrong, right)["reply"]
+    assert say("add them", together(wrong, right))["reply"].startswith(
+        "Not done. email: Field required.\n\nCreated"
+    )
 
 
 def test_results_are_the_reply_when_the_model_adds_nothing(say):
     assert "1. Owner (user 1), owner" in say("who is here?", call("list_users"), "")["reply"]
+
+
+def test_a_lists_true_total_follows_the_models_own_account(say):
+    assert say("list", call("list_posts"), "You have 99.")["reply"] == "You have 99.\n\n0 posts."
 
 
 def test_parallel_calls_run_in_order(say):

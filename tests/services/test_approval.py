@@ -169,3 +169,12 @@ def test_two_writes_to_one_post_in_a_turn_become_one_preview(scene):
     assert scene.read(changes.get_change, scene.owner, first.id).status == "stale"
     summary = changes.approve(scene.db, scene.owner, second.id).summary
     assert "Published post 1" in summary and "Added the tag “news”" in summary
+
+
+def test_a_submission_that_held_its_date_already_is_not_backdated_either(blog, travel):
+    tom = blog.person("Tom", "contributor")
+    post = blog.post(by=tom, published_at=clock.now() + timedelta(days=1))
+    blog.edit(post, by=tom, status="scheduled")
+    travel(later := clock.now() + timedelta(days=9))
+    changes.approve(blog.db, blog.owner, blog.last_change.id)
+    assert blog.get(post).published_at == later

@@ -40,7 +40,8 @@ def test_only_editors_keep_and_forget_notes_for_everyone(blog):
     blog.tool("remember", by=eve, note="No puns", for_everyone=True)
     assert "Only an editor" in blog.tool("forget", by=ada, note="puns").text
     assert texts(blog, ada) == ["No puns"]
-    assert blog.tool("forget", by=eve, note="puns").ok and not texts(blog, ada)
+    changes.approve(blog.db, eve, blog.tool("forget", by=eve, note="puns").change.id)
+    assert not texts(blog, ada)
 
 
 def test_after_reading_others_text_a_note_waits_and_is_shown_whole(blog):

@@ -214,3 +214,31 @@ def test_erasing_a_deleted_person_clears_them_from_the_log_and_conversations(blo
     erasure.erase_user(blog.db, blog.owner, zoe.id)
     assert not any(word in everything_stored(blog) for word in ("quagga", "okapis"))
     assert say("still working?")["reply"] == "OK."
+
+
+def test_undoing_a_withdrawal_does_not_publish_text_written_since(blog):
+    post = blog.post(content="Fine", status="published")
+    blog.edit(post, status="draft")
+    withdrawn = blog.last_change
+    blog.edit(post, content="Half done")
+    with pytest.raises(Conflict, match="would become public"):
+        undo(blog, withdrawn.id)
+    undo(blog, blog.last_change.id), undo(blog, withdrawn.id)
+    assert blog.get(post).status == "published"
+
+
+def test_a_restored_author_is_not_also_a_coauthor(blog):
+    ann, post = blog.person("Ann"), blog.post(author_id=2)
+    blog.edit(post, author_id=1)
+    handed = blog.last_change
+    blog.edit(post, coauthor_ids=[ann.id])
+    undo(blog, handed.id)
+    assert (blog.get(post).author_id, blog.get(post).coauthor_ids) == (ann.id, [])
+
+
+def test_erasing_a_short_name_leaves_longer_words_alone(blog):
+    ann, _ = blog.person("Ann"), blog.post("Annual report")
+    written = blog.last_change
+    blog.write(users.delete_user, blog.owner, ann.id)
+    erasure.erase_user(blog.db, blog.owner, ann.id)
+    assert "Annual report" in blog.read(changes.get_change, blog.owner, written.id).summary

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from blogagent.services import changes
+from blogagent.services.access import actor_for
 
 
 def done(blog, tool, /, **arguments):
@@ -231,3 +232,47 @@ def test_bad_arguments_are_an_error_that_names_the_cause(blog, tool, arguments, 
     blog.person("Ada")
     result = blog.tool(tool, **arguments)
     assert not result.ok and cause in result.text
+
+
+def test_addresses_and_words_with_combining_marks_survive_a_replacement(blog):
+    kept = (
+        '<img src="/m/colour.png"> colour@x.example www.x.example/colour https://x.example/A_(b)_colour '
+        "colour\u0301\n[1]: /posts/colour-guide\n"
+    )
+    post = blog.post(content=f"{kept}colour\r\nwheel")
+    (
+        done(blog, "replace_text", find="colour", replace="color"),
+        done(blog, "replace_text", find="color\nwheel", replace="x"),
+    )
+    assert blog.get(post).content == f"{kept}x"
+
+
+def test_the_filler_that_models_send_for_unused_options_changes_nothing(blog):
+    post = blog.post(content="Body", excerpt="Kept")
+    done(blog, "update_post", post=1.0, title="New", excerpt="", content="", slug="", append=None)
+    assert (blog.get(post).excerpt, blog.get(post).content) == ("Kept", "Body")
+    assert ids(blog.tool("list_posts", status="", tag="", page=0, limit=50, untagged=False)) == [1]
+    done(blog, "tag_posts", posts=[], status="draft", add=["a"], remove=[])
+    done(blog, "update_post", post=1, excerpt="")
+    assert blog.get(post).excerpt == ""
+
+
+def test_a_number_may_be_a_title_and_a_similar_name_is_not_a_slip(blog):
+    blog.post("1984"), blog.post("1"), blog.person("Daniel Ek")
+    assert ids(blog.tool("get_post", post="1984")) == ids(blog.tool("get_post", post="post 1")) == [1]
+    assert "Which do you mean" in blog.tool("get_post", post="1").text
+    assert "Did you mean user 2" in blog.tool("create_post", title="T", content="", author="Daniela").text
+    assert "no post" in blog.tool("get_post", post="http://a[b/x").text
+
+
+def test_a_count_by_words_says_that_they_are_matched_one_by_one(blog):
+    blog.post(content="A new shop in York")
+    assert blog.tool("count_posts", text="New York").receipt.startswith("1 post containing “New” and “York”")
+
+
+def test_a_mock_person_who_became_real_is_neither_removed_nor_undone_unasked(blog):
+    made = blog.tool("create_mock_users", count=3).change
+    blog.token(blog.read(actor_for, 2, "rest"))
+    assert blog.tool("undo", change=made.id).change.status == "pending"
+    done(blog, "update_user", user=3, name="Real Person"), done(blog, "remove_mock_data")
+    assert sorted(i for table, i in blog.data() if table == "users") == [1, 2, 3]

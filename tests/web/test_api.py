@@ -138,3 +138,23 @@ def test_a_contributor_submits_and_an_editor_returns_and_then_approves(client, b
     assert "Only an editor" in say("yes", headers=headers)["reply"]
     say("anything?", call("list_changes", waiting=True), headers=editor), say("yes", headers=editor)
     assert blog.get(post).status == "published"
+
+
+def test_what_was_read_can_be_sent_back(client, blog):
+    blog.post(status="published", tags=["a"])
+    for path, edit in (("/api/posts/1", {"title": "New"}), ("/api/users/1", {"name": "New"})):
+        assert edit.items() <= client.patch(path, json=client.get(path).json() | edit).json().items()
+
+
+def test_a_returned_submission_leaves_the_contributors_text(client, blog):
+    tom = blog.headers(blog.person("Tom", "contributor"))
+    waiting = client.post(
+        "/api/posts", json={"title": "T", "content": "v1", "status": "published"}, headers=tom
+    )
+    again = client.patch("/api/posts/1", json={"content": "v2", "status": "published"}, headers=tom)
+    assert waiting.status_code == again.status_code == 202
+    assert client.get("/api/changes?waiting_for_me=true").json()["total"] == 1
+    client.post(f"/api/changes/{again.json()['id']}/reject", json={"note": "Sources?"})
+    assert {"content": "v2", "status": "draft"}.items() <= client.get(
+        "/api/posts/1", headers=tom
+    ).json().items()

@@ -7,7 +7,7 @@ from rapidfuzz.distance import LCSseq
 
 from blogagent.schemas.changes import FieldDiff, RowDiff, Span
 from blogagent.services.changes.delta import Delta, model_of
-from blogagent.services.changes.summary import FIELD_NAMES, Namer, label
+from blogagent.services.changes.summary import FIELD_NAMES, Namer, is_scheduled, label
 from blogagent.text import CJK
 
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+\\s?|\\s+|.", re.DOTALL)
@@ -49,6 +49,8 @@ def row_diff(delta: Delta, namer: Namer, *, hide: tuple[str, ...] = ()) -> RowDi
     fields = []
     for name in () if delta.table in _TOLD_IN_FULL else delta.fields:
         old, new = _shown(name, delta.was(name), namer), _shown(name, delta.now(name), namer)
+        if name == "status" and delta.after and "published_at" in delta.after and is_scheduled(delta):
+            new = "scheduled"
         if old != new and name not in _HIDDEN + hide:
             whole = [Span(kind="removed", text=old), Span(kind="added", text=new)]
             spans = word_diff(old, new) if name in _PROSE else [span for span in whole if span.text]

@@ -43,6 +43,10 @@ def _status() -> ColumnElement[str]:
     return case((and_(Change.status == "pending", expired), "stale"), else_=Change.status)
 
 
+def is_waiting() -> ColumnElement[bool]:
+    return and_(Change.status == "pending", _status() == "pending")  # the first half can use an index
+
+
 def visible(actor: Actor) -> ColumnElement[bool]:
     own = Change.actor_id == actor.id
     if actor.is_at_least("admin"):
@@ -118,7 +122,7 @@ def list_changes(session: Session, actor: Actor, wanted: ChangeFilter, paging: P
     if wanted.waiting_for_me:
         own = and_(Change.actor_id == actor.id, ~Change.submitted)
         mine = or_(own, Change.submitted) if actor.is_at_least("editor") else own
-        where += [Change.status == "pending", _status() == "pending", mine]
+        where += [is_waiting(), mine]
     query = select(Change).where(*where).order_by(Change.id.desc()).limit(paging.limit + 1)
     if (before := cursor_number(paging)) is not None:
         query = query.where(Change.id < before)

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, and_, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.models import Change, ChangeRow, Post, PostTag
+from blogagent.models import Change, ChangeRow, Credential, Post, PostTag
 from blogagent.services.access import Actor, has_byline
 from blogagent.services.changes.delta import Delta
 from blogagent.services.changes.rights import had_byline
@@ -35,7 +35,7 @@ def reasons_to_wait(
         reasons.append(EXPOSED)
     if retracting:
         # Undo has checked that nobody worked on the rows that it removes.
-        deltas = [delta for delta in deltas if delta.action != "delete"]
+        deltas = [d for d in deltas if d.action != "delete" or _can_sign_in(session, d)]
     elif len(_existing_rows_in_turn(session, actor, deltas)) > MOST_ROWS_UNASKED:
         span = f"within {MCP_TURN_MINUTES} minutes" if actor.channel == "mcp" else "in one turn"
         reasons.append(f"it touches more than {MOST_ROWS_UNASKED} posts or people {span}")
@@ -50,6 +50,8 @@ def reasons_to_wait(
             reasons += _tag(session, actor, delta)
         elif delta.table == "site":
             reasons.append(_PUBLIC)
+        elif delta.table == "notes" and delta.action == "delete" and delta.was("user_id") is None:
+            reasons.append("it removes a note that everyone relies on")
         elif delta.table == "research_plans":
             reasons.append("the question and the searches would leave this machine")
     return list(dict.fromkeys(reasons))
@@ -88,6 +90,10 @@ def _tag(session: Session, actor: Actor, tag: Delta) -> Iterator[str]:
             yield _PUBLIC
         if exists(session, Post, tagged, ~has_byline(actor.id)):
             yield "it changes someone else's post"
+
+
+def _can_sign_in(session: Session, delta: Delta) -> bool:
+    return delta.table == "users" and exists(session, Credential, Credential.user_id == delta.id)
 
 
 def _replaces_body(post: Delta) -> bool:

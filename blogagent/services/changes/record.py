@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from sqlalchemy import delete, insert, select, text
+from sqlalchemy import delete, func, insert, select, text
 from sqlalchemy.orm import Session
 
 from blogagent import limits
@@ -16,11 +16,11 @@ from blogagent.services import search
 from blogagent.services.access import Actor, current
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.delta import Delta, stored_deltas
-from blogagent.services.changes.log import change_detail, change_out, generation
+from blogagent.services.changes.log import change_detail, change_out, generation, is_waiting
 from blogagent.services.changes.policy import reasons_to_wait
 from blogagent.services.changes.replay import replay, unchanged_since
 from blogagent.services.changes.rights import authorize, is_submission
-from blogagent.services.changes.summary import describe
+from blogagent.services.changes.summary import describe, label
 from blogagent.services.rows import chunks
 from blogagent.text import listed
 
@@ -30,7 +30,7 @@ _ABOUT_POSTS = ("posts", "tags", "images")
 class Overlap(Exception):
     """The write touches a row that a waiting change of the same turn touches.
 
-    Approving either would make the other stale, so the caller repeats it with `extends=change_id`.
+    Approving either would make the other stale, so the caller repeats it with that one in `extends`.
     """
 
     def __init__(self, change_id: int) -> None:
@@ -52,20 +52,20 @@ class Write:
 
 
 @contextmanager
-def change(db: Database, actor: Actor, *, extends: int | None = None) -> Iterator[Write]:
+def change(db: Database, actor: Actor, *, extends: Sequence[int] = ()) -> Iterator[Write]:
     """Commit the block's writes with their record, or roll them back and store them as a preview."""
     with db.write() as session:
         actor = current(session, actor)
         may_wait = actor.by_agent or actor.role == "contributor"
         write = Write(session, actor, Recorder(session, keep_bodies=may_wait))
         _check_still_running(session, actor)
-        record, earlier = new_record(actor), session.get_one(Change, extends) if extends else None
+        record, earlier = new_record(actor), [session.get_one(Change, change_id) for change_id in extends]
         savepoint = session.begin_nested()
-        if earlier:
-            deltas = stored_deltas(session, earlier.id)
-            if earlier.status != "pending" or replay(write.recorder, deltas, unchanged_since):
-                raise Conflict(f"Change {extends} touches the same rows. Decide on it first, then ask again.")
-            record.reasons, record.undoes = earlier.reasons, earlier.undoes
+        for preview in earlier:
+            deltas = stored_deltas(session, preview.id)
+            if preview.status != "pending" or replay(write.recorder, deltas, unchanged_since):
+                raise Conflict(f"Change {preview.id} touches the same rows. Decide on it, then ask again.")
+            record.reasons, record.undoes = record.reasons + preview.reasons, record.undoes + preview.undoes
 
         yield write
 
@@ -86,8 +86,8 @@ def change(db: Database, actor: Actor, *, extends: int | None = None) -> Iterato
         savepoint.rollback() if reasons else savepoint.commit()
         record.reasons, record.submitted, record.undoes, record.clauses = reasons, submitted, undoes, clauses
         store(session, record, deltas)
-        if earlier:
-            earlier.status, earlier.note = "stale", f"Now part of change {record.id}."
+        for preview in earlier:
+            preview.status, preview.note = "stale", f"Now part of change {record.id}."
         if reasons:
             _reserve_ids(session, deltas)
         else:
@@ -154,10 +154,20 @@ def take_effect(session: Session, record: Change, deltas: Sequence[Delta]) -> No
     record.sequence = generation(session) + 1
     record.status = "applied"
     _mark_undone(session, record.undoes, undone=True)
+    _retire_previews(session, deltas)
     rewritten = [d for d in deltas if d.action != "update" or d.changed("title", "content")]
     search.reindex(session, [delta.id for delta in rewritten if delta.table == "posts"])
     for chunk in chunks([d.id for d in deltas if d.table == "users" and d.action == "delete"]):
         session.execute(delete(Credential).where(Credential.user_id.in_(chunk)))
+
+
+def _retire_previews(session: Session, deltas: Sequence[Delta]) -> None:
+    """A preview of a row that has since changed can never be approved, so it leaves the queue."""
+    touched = {(delta.table, delta.id): delta for delta in deltas if delta.before}
+    waiting = select(Change, ChangeRow.table_name, ChangeRow.row_id).join(ChangeRow).where(is_waiting())
+    for preview, table, row_id in session.execute(waiting) if touched else ():
+        if delta := touched.get((table, row_id)):
+            preview.status, preview.note = "stale", f"{label(delta)} was edited after the preview"
 
 
 def _mark_undone(session: Session, change_ids: Sequence[int], *, undone: bool) -> None:
@@ -179,24 +189,27 @@ def _check_still_running(session: Session, actor: Actor) -> None:
 
 
 def _check_turn(
-    session: Session, actor: Actor, write: Write, deltas: Sequence[Delta], extends: int | None
+    session: Session, actor: Actor, write: Write, deltas: Sequence[Delta], extends: Sequence[int]
 ) -> None:
-    earlier = session.execute(
-        select(Change.id, Change.status, ChangeRow.table_name, ChangeRow.row_id, ChangeRow.before.is_(None))
-        .join(ChangeRow)
-        .where(Change.turn_id == (actor.turn_id or ""), Change.id != (extends or 0), Change.status != "stale")
-    )
-    touched = {(delta.table, delta.id) for delta in deltas}
-    created = sum(delta.action == "create" for delta in deltas if delta.table != "tags" and not write.undoes)
-    for change_id, status, table, row_id, is_new in earlier.all():
-        if status == "pending" and (table, row_id) in touched and not extends:
+    in_turn = [Change.turn_id == (actor.turn_id or ""), Change.id.not_in(extends), Change.status != "stale"]
+    for change_id in session.scalars(select(Change.id).where(*in_turn, Change.status == "pending")).all():
+        if _claims(stored_deltas(session, change_id)) & _claims(deltas):
             raise Overlap(change_id)
-        created += is_new and table != "tags"
+    new_rows = (
+        select(func.count()).select_from(ChangeRow).join(Change).where(*in_turn, ChangeRow.before.is_(None))
+    )
+    created = session.execute(new_rows.where(ChangeRow.table_name != "tags")).scalar_one()
+    created += sum(delta.action == "create" for delta in deltas if delta.table != "tags" and not write.undoes)
     if created > limits.NEW_ROWS_PER_TURN:
         raise TooLarge(
             f"One chat turn can create at most {limits.NEW_ROWS_PER_TURN:,} rows. "
             "For more, use `blogagent seed` or ask again."
         )
+
+
+def _claims(deltas: Sequence[Delta]) -> set[tuple[str, object]]:
+    """The rows that they touch, and the slugs that they take: two previews may each create one tag."""
+    return {(d.table, claim) for d in deltas for claim in (d.id, (d.after or {}).get("slug")) if claim}
 
 
 def _reserve_ids(session: Session, deltas: Sequence[Delta]) -> None:

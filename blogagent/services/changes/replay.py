@@ -5,7 +5,7 @@ from itertools import groupby
 
 from sqlalchemy.exc import IntegrityError
 
-from blogagent.models import Image, Tracked
+from blogagent.models import Image, Post, Tracked
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.delta import Delta, decode, encode, model_of, same
 from blogagent.services.changes.summary import FIELD_NAMES, label
@@ -83,4 +83,6 @@ def _write(recorder: Recorder, delta: Delta, row: Tracked | None, check: Check) 
             old, new = set(delta.was(name) or ()), set(value)
             value = set(getattr(row, name)) - (old - new) | (new - old)
         setattr(row, name, value)
+    if isinstance(row, Post):  # the restored author may have become a co-author since
+        row.coauthor_ids = set(row.coauthor_ids) - {row.author_id}
     return None

@@ -118,7 +118,7 @@ def _noun(delta: Delta) -> str:
         return "personal note" if delta.last("user_id") else "blog-wide note"
     noun: str = delta.last("kind") or delta.table.removesuffix("s")
     if delta.action == "create" and delta.table == "posts":
-        noun = f"{'scheduled' if _is_scheduled(delta) else delta.now('status')} {noun}"
+        noun = f"{'scheduled' if is_scheduled(delta) else delta.now('status')} {noun}"
     return f"mock {noun}" if delta.last("mock") else noun
 
 
@@ -151,8 +151,8 @@ def _post_forms(post: Delta, namer: Namer) -> Iterator[str]:
     if was != now and now == "trashed":
         yield f"Move {_ROWS} to the trash"
     elif was != now and was == "trashed":
-        yield f"Restore {_ROWS} from the trash as {now}"
-    elif post.changed("status", "published_at") and _is_scheduled(post):
+        yield f"Restore {_ROWS} from the trash as {'scheduled' if is_scheduled(post) else now}"
+    elif post.changed("status", "published_at") and is_scheduled(post):
         yield f"Schedule {_ROWS} for {namer.time(post.now('published_at'))}"
     elif was != now:
         yield {"published": f"Publish {_ROWS}", "private": f"Make {_ROWS} private"}.get(
@@ -176,7 +176,7 @@ def _post_forms(post: Delta, namer: Namer) -> Iterator[str]:
         yield f"Edit the redirects of {_ROWS}"
 
 
-def _is_scheduled(post: Delta) -> bool:
+def is_scheduled(post: Delta) -> bool:
     return (
         post.now("status") == "published" and datetime.fromisoformat(post.now("published_at")) > clock.now()
     )

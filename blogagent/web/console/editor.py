@@ -86,8 +86,6 @@ def save(post_id: RowId, body: PostUpdate, here: Here) -> Saved:
             return Saved(id=post_id, version=version, dialog=dialog)
         post = posts.update_post(session, actor, post_id, body)
         stored = _stored(session, post)
-        if post.version != version:
-            submissions.retire(session, post_id, f"{actor.name} changed the post after it was submitted.")
     return Saved(id=post.id, version=post.version, stored=stored, toast=done(write.change).toast)
 
 

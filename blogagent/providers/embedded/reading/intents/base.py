@@ -78,7 +78,7 @@ class Given:
             limit = self.number("limit") or (1 if "order" in self else None)
             found = (yield [("list_posts", self.listing(limit))])[0].artifact["data"]
             if found["posts"] and ("order" in self or found["total"] == 1):
-                return {"posts": [str(number) for number in found["posts"]]}
+                return {"posts": [f"post {number}" for number in found["posts"]]}
             raise Question("Which one do you mean?" if found["posts"] else "Which post do you mean?")
         if named or "all" not in self:
             raise Question("Which post do you mean? Give its title or number.")

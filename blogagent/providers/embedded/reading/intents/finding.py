@@ -76,8 +76,7 @@ def _list_form(scene: Scene, focus: Focus) -> list[Choice]:
 
 
 def _list(given: Given) -> Plan:
-    limit = given.number("limit")
-    yield [("list_posts", {**given.listing(limit and min(limit, 30)), "page": given.number("page")})]
+    yield [("list_posts", {**given.listing(given.number("limit")), "page": given.number("page")})]
 
 
 def _get_form(scene: Scene, focus: Focus) -> list[Choice]:
