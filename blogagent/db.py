@@ -139,8 +139,10 @@ class Database:
         if self.is_sqlite:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
         else:
-            connection.exec_driver_sql(f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'")
-            connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({zlib.crc32(scope.encode())})")
+            connection.exec_driver_sql(
+                f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
+                f"SELECT pg_advisory_xact_lock({zlib.crc32(scope.encode())})"
+            )
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:

@@ -77,4 +77,6 @@ def _request_id(scope: Scope) -> str:
 
 def _route(scope: Scope) -> str:
     route = scope.get("fastapi", {}).get("effective_route_context") or scope.get("route")
+    if route is None and (endpoint := scope.get("endpoint")):  # FastAPI notes only its own kind of route
+        route = next((r for r in scope["app"].routes if getattr(r, "endpoint", None) is endpoint), None)
     return getattr(route, "path_format", "(no route)")

@@ -34,4 +34,4 @@ def run(bench):
             took = [b - a for a, b in zip(marks, [*marks[1:], time.perf_counter()], strict=True)]
             figures = "previewed in {:.1f} s, applied in {:.1f} s, undone in {:.1f} s".format(*took)
             bench.row(f"{name}, {change['row_count']:,} rows", figures, "under 10 s each", max(took) < 10)
-        bench.row("peak memory", f"{server.megabytes():.0f} MB", "500", server.megabytes() < 500)
+        bench.row("peak memory", f"{server.megabytes():.0f} MB", "under 500", server.megabytes() < 500)

@@ -129,7 +129,11 @@ def run(bench):
         def compare(name, measure, *, flat):
             rounds = [[measure(*one) for one in both] for _ in range(bench.size(15, 2))]
             less, more = map(statistics.median, zip(*rounds, strict=True))
-            target = ("at most 2", more <= 2 * less) if flat else ("10, 200 ms", more <= min(10 * less, 200))
+            target = (
+                ("at most 2", more <= 2 * less)
+                if flat
+                else ("at most 10, and 200 ms", more <= min(10 * less, 200))
+            )
             bench.row(name, f"{more / less:.1f} times ({more:.1f} against {less:.1f} ms)", *target)
 
         def get(path, after_write=False):
@@ -149,7 +153,9 @@ def run(bench):
         for name, path in LINEAR.items():
             compare(name, get(path, after_write=True), flat=False)
         crowd(bench, large, bench.size(100, 5))
-        bench.row("peak memory under all that", f"{large.megabytes():.0f} MB", "250", large.megabytes() < 250)
+        bench.row(
+            "peak memory under all that", f"{large.megabytes():.0f} MB", "under 250", large.megabytes() < 250
+        )
 
 
 def crowd(bench, server, size):

@@ -42,7 +42,9 @@ def test_the_log_and_the_spans_follow_a_turn_and_leak_nothing(serve, blog, gemin
     assert (turn["message"], turn["tools"], turn["input_tokens"]) == ("turn answered", ["create_post"], 200)
     assert (request["message"], request["status"]) == ("POST /api/chat", 200)
     assert request["client"] == "127.0.0.1"  # which is not a trusted proxy here
-    assert {"GET /admin/link/{secret}", "turn failed"} <= {line["message"] for line in server.lines()}
+    assert {"GET /admin/link/{secret}", "GET /preview/{secret}", "GET /posts/{slug}", "turn failed"} <= {
+        line["message"] for line in server.lines()
+    }
 
     batches = [
         ExportTraceServiceRequest.FromString(r.body) for r in collector.requests if r.path == "/v1/traces"
