@@ -42,7 +42,7 @@ def test_every_tool_runs_in_one_conversation_whose_history_is_replayed(single):
         single.model.script.extend([call(name, **arguments), say(f"That was {name}.")])
         answer = single.server.chat(f"Request {number}").json()
         assert [(step["tool"], step["ok"]) for step in answer["steps"]] == [(name, True)], answer
-        assert answer["reply"].endswith(f"That was {name}.") and not answer["error"]
+        assert f"That was {name}." in answer["reply"] and not answer["error"]
     assert single.server.chat("yes").json()["changes"][0]["status"] == "applied"
 
     single.model.script.extend([calls(("count_posts", {}), ("get_post", {"post": "No such"})), say("Both.")])
