@@ -123,7 +123,7 @@ def test_any_edit_after_the_preview_makes_it_stale(blog, edit):
     post, _ = blog.post("Mine"), blog.person("Ada")
     change = blog.tool("set_status", posts=[1], to="published").change
     blog.edit(post, **edit)
-    with pytest.raises(Conflict, match="post 1 “Mine” was edited after the preview"):
+    with pytest.raises(Conflict, match="Post 1 has changed since"):
         changes.approve(blog.db, blog.owner, change.id)
     assert blog.read(changes.get_change, blog.owner, change.id).status == "stale"
     assert blog.get(post).status == "draft"

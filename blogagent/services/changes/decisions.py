@@ -116,8 +116,7 @@ def last_turn(session: Session, actor: Actor) -> list[ChangeOut]:
 def _waiting(session: Session, actor: Actor, change_id: int) -> Change:
     record = find(session, actor, change_id)
     if record.status == "stale":
-        why = f": {record.note.rstrip('.')}" if record.note else ""
-        raise Conflict(f"Change {change_id} is stale and was not applied{why}. Ask for it again.")
+        raise Conflict(f"Change {change_id} is stale and was not applied. {record.note or 'Ask again.'}")
     if record.status != "pending":
         raise Conflict(f"Change {change_id} is not waiting: it is {record.status}.")
     if status_of(record) == "stale":

@@ -20,7 +20,7 @@ from blogagent.services.changes.log import change_detail, change_out, generation
 from blogagent.services.changes.policy import reasons_to_wait
 from blogagent.services.changes.replay import replay, unchanged_since
 from blogagent.services.changes.rights import authorize, is_submission
-from blogagent.services.changes.summary import describe, label
+from blogagent.services.changes.summary import describe
 from blogagent.services.rows import chunks
 from blogagent.text import listed
 
@@ -163,11 +163,14 @@ def take_effect(session: Session, record: Change, deltas: Sequence[Delta]) -> No
 
 def _retire_previews(session: Session, deltas: Sequence[Delta]) -> None:
     """A preview of a row that has since changed can never be approved, so it leaves the queue."""
-    touched = {(delta.table, delta.id): delta for delta in deltas if delta.before}
+    touched = {(delta.table, delta.id) for delta in deltas if delta.before}
     waiting = select(Change, ChangeRow.table_name, ChangeRow.row_id).join(ChangeRow).where(is_waiting())
     for preview, table, row_id in session.execute(waiting) if touched else ():
-        if delta := touched.get((table, row_id)):
-            preview.status, preview.note = "stale", f"{label(delta)} was edited after the preview"
+        if (table, row_id) in touched:
+            preview.status, preview.note = (
+                "stale",
+                f"{table.removesuffix('s').capitalize()} {row_id} has changed since.",
+            )
 
 
 def _mark_undone(session: Session, change_ids: Sequence[int], *, undone: bool) -> None:
