@@ -11,15 +11,20 @@ from pydantic import PrivateAttr
 
 
 class Gemini(ChatGoogleGenerativeAI):
-    _declarations: dict[str, Any] = PrivateAttr(default_factory=dict)
+    _declarations: dict[str, list[Any]] = PrivateAttr(default_factory=dict)
 
-    def _format_tools(self, tools: Any = None, functions: Any = None) -> Any:
-        """Converted once for each set of tools, since that is a third of the work of a call."""
-        if (key := json.dumps([tools, functions], default=repr)) not in self._declarations:
-            self._declarations[key] = super()._format_tools(tools, functions)
+    def _declared(self, tools: Any) -> list[Any]:
+        """As they go on the wire. The libraries would convert them at every call, which is half its work."""
+        if (key := json.dumps(tools, default=repr)) not in self._declarations:
+            self._declarations[key] = [
+                tool.model_dump(mode="json", by_alias=True, exclude_none=True)
+                for tool in self._format_tools(tools) or ()
+            ]
         return self._declarations[key]
 
     def _prepare_request(self, messages: list[BaseMessage], **options: Any) -> dict[str, Any]:
+        if options.get("tools") and not options.get("tool_choice"):  # a choice is checked against the tools
+            options["http_options"] = {"extra_body": {"tools": self._declared(options.pop("tools"))}}
         request = super()._prepare_request(list(_paired(messages)), **options)
         request["config"].candidate_count = None
         # The wrapper drops call ids. It keeps the order of calls, and `_paired` that of their results.
