@@ -99,7 +99,7 @@ class Engine:
         stop: Sequence[str] = (),
         temperature: float = 0,
         top_probs: int = 0,
-        sampling: Mapping[str, float] | None = None,
+        sampling: Mapping[str, Any] | None = None,
         on_text: Callable[[str], object] | None = None,
         cancel: threading.Event | None = None,
     ) -> Completion:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 
 from blogagent.providers.embedded.engine import Completion, defuse
 from blogagent.providers.embedded.reading import examples
@@ -10,6 +11,8 @@ from blogagent.providers.embedded.reading.scene import Scene
 from blogagent.providers.embedded.reading.words import unquoted
 
 Slots = dict[str, list[str]]
+# A hinted filter is usually meant, so the model must be about fifty times surer to end the form without it.
+_RELUCTANT = {"logit_bias": [[">", -4]]}
 
 
 @dataclass(frozen=True)
@@ -75,10 +78,16 @@ def fill(
         request = "".join(builder.pieces).strip()
         given = "".join(f"{key}: {_shown(value)}\n" for key, value in pairs if f"\n{key}: " in prefix)
         grammar = builder.grammar(open_choices)
-        done = complete(f"> {request}{note}\n{given}", prefix=prefix, grammar=grammar, max_tokens=300)
+        hints = all(not c.required and isinstance(c.options[0][0][1], str) for c in open_choices)
+        done = complete(
+            f"> {request}{note}\n{given}",
+            prefix=prefix,
+            grammar=grammar,
+            max_tokens=300,
+            sampling=_RELUCTANT if hints else None,
+        )
         lines = (line.partition(": ") for line in done.text.split("\n")[:-1])
-        written = [(key, builder.original(value)) for key, _, value in lines]
-        pairs += written if any(choice.required for choice in open_choices) else dict.fromkeys(written)
+        pairs += [(key, builder.original(value)) for key, _, value in lines]
     slots: Slots = {}
     for key, value in pairs:
         values = slots.setdefault(key, [])
@@ -98,12 +107,12 @@ class _Builder:
         self.literals: dict[str, str] = {}
 
     def grammar(self, choices: Sequence[Choice]) -> str:
-        if not any(choice.required for choice in choices):  # then in any order, lest one be passed over
-            choices = [Choice([o for c in choices for o in c.options], False, sum(c.most for c in choices))]
         parts = [
             f"({' | '.join(map(self._option, c.options))}){{{int(c.required)},{c.most}}}" for c in choices
         ]
-        rules = {"root": f'{" ".join(parts)} ">"', **self.rules}
+        # Hints may come in any order, lest one be passed over.
+        orders = [parts] if any(choice.required for choice in choices) else permutations(parts[:4])
+        rules = {"root": f'({" | ".join(map(" ".join, orders))}) ">"', **self.rules}
         return "\n".join(f"{name} ::= {body}" for name, body in rules.items())
 
     def original(self, written: str) -> str:

@@ -34,7 +34,7 @@ _COURTESY = re.compile(r"\b(?:(?:can|could|would|will) you|go ahead and|please|k
 _SENTENCE_END = re.compile(r"(?: [.?!]| , (?:so|but)) (?=\w)")
 _NO_REQUEST = ("chat", "follow_up", "unsupported", "help", "hold")
 _RIDGE, _MEANING, _SHARPNESS = 0.03, 0.8, 12.0  # chosen by leaving out one example at a time
-CLOSE = 0.8  # below this share for the best intent, the model is shown more examples
+CLOSE = 0.8  # below this share for the best intent, the model sees more examples and counts for more
 PROMPT = "Each request to a blog is followed by the action that it asks for.\n\n"
 
 
@@ -78,9 +78,11 @@ class Router:
             first, second, *rest = best
             # Reading costs 20 ms a token, so an unlikely intent gets fewer examples, or no place.
             shortlist = [first, second, *(intent for intent in rest if best[intent] > 0.02)]
-            shots = dict.fromkeys(shortlist, 2 if best[first] < CLOSE else 1)
+            shots = dict.fromkeys(shortlist, 2 if (close := best[first] < CLOSE) else 1)
             votes = self._vote(masked, shots, likeness, complete)
-            weighed = {intent: best[intent] * (votes[intent] + 1e-4) for intent in shots}
+            weighed = {
+                intent: best[intent] * (votes[intent] + 1e-4) ** (1 if close else 0.5) for intent in shots
+            }
             share = sum(best[intent] for intent in shots) / sum(weighed.values())
             best = {intent: weight * share for intent, weight in weighed.items()}
         return [Guess(*guess) for guess in sorted(best.items(), key=lambda guess: -guess[1])]
