@@ -10,7 +10,7 @@ MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0e4e"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPLIT_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
-_MARKUP = re.compile(r"[\\`*\[<|~]")
+_MARKUP = re.compile(r"[\\`\[<|~]|(?<! )\*|\*(?! )")
 
 
 def fold(text: str) -> str:

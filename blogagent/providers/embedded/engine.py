@@ -145,10 +145,6 @@ class Engine:
         with self._turn(None):
             return str(self._post("/apply-template", {"messages": defused})["prompt"])
 
-    def count_tokens(self, text: str) -> int:
-        with self._turn(None):
-            return len(self._tokenize(text, first=False))
-
     async def run(self, work: Callable[[threading.Event], T]) -> T:
         """Run `work(cancel)` on the engine's own thread, in order of arrival.
 

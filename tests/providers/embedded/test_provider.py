@@ -34,7 +34,7 @@ def test_a_download_shows_its_progress_and_outlives_a_waiter_who_leaves(hub, tmp
         with pytest.raises(TimeoutError):
             asyncio.run(asyncio.wait_for(provider.ready(), 0.05))
         go_on.set()
-        assert asyncio.run(provider.ready()).engine.count_tokens("abc") == 3
+        assert asyncio.run(provider.ready()).engine.complete("abc", max_tokens=1).prompt_tokens == 3
         assert provider.status().state == "ready"
     with pytest.raises(Unavailable, match="was stopped"):
         asyncio.run(provider.ready())
