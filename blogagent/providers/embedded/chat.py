@@ -31,7 +31,7 @@ from blogagent.services.notes import HEADING
 from blogagent.services.references import Vocabulary
 
 _EXAMPLES = (
-    "“how many drafts do we have?”, “write a post about sourdough”, “publish it on Friday at 9am” or “undo”"
+    "“how many drafts do we have?”, “write a post about sourdough”, “publish it on Friday at noon” or “undo”"
 )
 # The model is not trusted to describe the product, or to say what it did not do.
 _ASIDES = {

@@ -27,7 +27,7 @@ def _moving(status: str, *but: str) -> Intent:
     def plan(given: Given) -> Plan:
         targets = yield from given.targets()
         when = (
-            given.need("when", "For when? Say it like “Friday 9am”.")
+            given.need("when", "For when? Say it like “Friday at noon”.")
             if "later" in given
             else given.get("when")
         )
