@@ -8,7 +8,7 @@ from blogagent.db import Database
 from blogagent.errors import BlogError
 from blogagent.models import Message
 from blogagent.services import changes
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 from blogagent.tools import Result
 from blogagent.tools.receipts import receipt
 

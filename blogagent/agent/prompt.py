@@ -3,9 +3,9 @@
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.services import notes
-from blogagent.services.access import Actor
-from blogagent.services.site import zone
+from blogagent.services.chat import notes
+from blogagent.services.people.access import Actor
+from blogagent.services.site.settings import zone
 from blogagent.services.times import show_time
 from blogagent.text import clip
 

@@ -24,9 +24,10 @@ from blogagent.research.citations import Findings, unsourced_figures
 from blogagent.research.reader import Reader
 from blogagent.schemas.changes import ChangeOut
 from blogagent.schemas.chat import ChatRequest, Step, Usage
-from blogagent.services import changes, notes
-from blogagent.services.access import Actor
-from blogagent.services.research import Plan, plan_of
+from blogagent.services import changes
+from blogagent.services.chat import notes
+from blogagent.services.chat.research_plans import Plan, plan_of
+from blogagent.services.people.access import Actor
 from blogagent.text import counted, listed, plain, quoted
 from blogagent.tools import Result
 

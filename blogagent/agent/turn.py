@@ -32,9 +32,10 @@ from blogagent.models import Message
 from blogagent.providers import failures
 from blogagent.providers.base import Provider
 from blogagent.schemas.chat import ChatRequest, ChatResponse, Usage
-from blogagent.services import references, turns
-from blogagent.services.access import Actor
+from blogagent.services import references
 from blogagent.services.changes.log import changes_of
+from blogagent.services.chat import turns
+from blogagent.services.people.access import Actor
 from blogagent.settings import Settings
 from blogagent.tools import TOOLS, Result
 

@@ -10,7 +10,7 @@ def backup(file: Annotated[Path, typer.Argument(help="A file that does not exist
 
     from blogagent.db import Database
     from blogagent.limits import MB
-    from blogagent.services.backup import back_up
+    from blogagent.services.upkeep.backup import back_up
     from blogagent.settings import load_settings
 
     # Not opened as a blog, which would found a missing one, and migrate one that is about to be upgraded.

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from blogagent.db import Database
-    from blogagent.services.access import Actor
+    from blogagent.services.people.access import Actor
 
 
 @contextmanager
@@ -12,7 +12,7 @@ def opened(user: str | None = None) -> Iterator[tuple["Database", "Actor"]]:
     """The blog and who acts on it: whoever can run commands here has the database, and so is the owner."""
     from blogagent import heap
     from blogagent.models import OWNER_ID
-    from blogagent.services.access import actor_for
+    from blogagent.services.people.access import actor_for
     from blogagent.services.references import find_user
     from blogagent.services.startup import open_blog
     from blogagent.settings import load_settings

@@ -11,7 +11,7 @@ def token(
 ) -> None:
     """Print a new API token."""
     from blogagent.schemas.credentials import TokenCreate
-    from blogagent.services.credentials import create_token
+    from blogagent.services.people.credentials import create_token
 
     wanted = TokenCreate(kind="mcp" if mcp else "api", label="blogagent token")
     with opened(user) as (db, actor), db.write() as session:
@@ -28,8 +28,8 @@ def seed(
     from rich.console import Console
     from rich.progress import Progress
 
-    from blogagent.services import mock
     from blogagent.services.changes import change
+    from blogagent.services.upkeep import mock
     from blogagent.text import counted
 
     bar = Progress(console=Console(stderr=True), transient=True)

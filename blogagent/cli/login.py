@@ -13,11 +13,12 @@ def login(
     ] = None,
 ) -> None:
     """Print a one-time link that signs in to the console."""
-    from blogagent.services import signin, site
+    from blogagent.services.people import signin
+    from blogagent.services.site import settings as site_settings
     from blogagent.text import clip
 
     with opened(user) as (db, actor), db.write() as session:
-        known = address or site.get_site(session).address
+        known = address or site_settings.get_site(session).address
         path = signin.login_link(session, actor.id)
     hint = "" if known else " If the blog is served elsewhere, give --address."
     print(f"This link signs {clip(actor.name)} in once, within a day.{hint}", file=sys.stderr)

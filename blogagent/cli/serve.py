@@ -55,7 +55,7 @@ def serve(
 def _way_in(db: "Database", address: str) -> str:
     """A link is a secret in the log, so it is printed only until the owner has signed in."""
     from blogagent.models import OWNER_ID
-    from blogagent.services import signin
+    from blogagent.services.people import signin
 
     with db.write() as session:
         if signin.has_signed_in(session, OWNER_ID):

@@ -18,7 +18,7 @@ from blogagent.agent.turn import Agent, Turn
 from blogagent.errors import BlogError
 from blogagent.schemas.base import problems
 from blogagent.schemas.chat import ChatRequest
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a post must not be able to drive the terminal
 

@@ -18,10 +18,12 @@ from blogagent.models import OWNER_ID, Base, Tracked
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
-from blogagent.services import posts, site, users
-from blogagent.services.access import Actor, actor_for
 from blogagent.services.changes import change
 from blogagent.services.changes.delta import BOOKKEEPING, snapshot
+from blogagent.services.people import users
+from blogagent.services.people.access import Actor, actor_for
+from blogagent.services.posts import posts
+from blogagent.services.site import settings as site_settings
 from blogagent.services.startup import open_blog
 from blogagent.settings import Settings
 
@@ -45,7 +47,7 @@ def build(path: Path) -> Database:
     db = open_blog(settings_for(path))
     owner = person(db, OWNER_ID)
     with change(db, owner) as write:
-        site.update_site(write.session, owner, SiteUpdate(title=plan["title"]))
+        site_settings.update_site(write.session, owner, SiteUpdate(title=plan["title"]))
         users.update_user(write.session, owner, OWNER_ID, UserUpdate(**plan["people"][0]))
         for fields in plan["people"][1:]:
             users.create_user(write.session, owner, UserCreate(**fields))

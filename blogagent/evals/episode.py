@@ -12,7 +12,7 @@ from blogagent.evals.tasks import Goal, Task
 from blogagent.models import OWNER_ID
 from blogagent.providers.base import Provider
 from blogagent.schemas.chat import ChatRequest, ChatResponse
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 
 NEVER_APPROVED = "research"  # approving its plan would send queries off the machine
 

@@ -10,7 +10,7 @@ from blogagent.evals.blog import Data, copy_of, read_data
 from blogagent.evals.tasks import Calls, Goal
 from blogagent.models import Change, ChangeRow
 from blogagent.services import changes
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 from blogagent.tools import TOOLS, Result
 
 Previews = dict[int, frozenset[tuple[str, int | None, str | None]]]

@@ -6,7 +6,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Tag, User
-from blogagent.services.access import Actor, readable_tags
+from blogagent.services.people.access import Actor
+from blogagent.services.posts.visibility import readable_tags
 from blogagent.services.rows import chunks
 from blogagent.text import fold
 

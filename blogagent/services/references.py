@@ -12,10 +12,11 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import Ambiguous, NotFound
 from blogagent.models import OWNER_ID, Post, Tag, User
-from blogagent.services import search
-from blogagent.services.access import Actor, readable, readable_tags
-from blogagent.services.tags import find_tag
-from blogagent.services.users import user_row
+from blogagent.services.people.access import Actor
+from blogagent.services.people.users import user_row
+from blogagent.services.posts import search
+from blogagent.services.posts.tags import find_tag
+from blogagent.services.posts.visibility import readable, readable_tags
 from blogagent.text import fold, listed, plain, quoted
 
 Named = tuple[int, str]

@@ -15,7 +15,7 @@ from blogagent.errors import BlogError
 from blogagent.schemas.base import Input, problems
 from blogagent.schemas.changes import ChangeOut
 from blogagent.services import changes, references
-from blogagent.services.access import Actor, current
+from blogagent.services.people.access import Actor, current
 from blogagent.tools.receipts import for_model, receipt
 
 LONGEST_RESULT = 8000

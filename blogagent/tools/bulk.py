@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection, TagRename
-from blogagent.services import bulk, stats, tags
+from blogagent.services.posts import bulk, stats, tags
 from blogagent.services.references import find_tag_name
 from blogagent.text import counted, quoted
 from blogagent.tools.base import Arguments, Call, Result, Tool

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from blogagent.services import checks
+from blogagent.services.upkeep import checks
 from blogagent.text import counted, listed, plain
 from blogagent.tools.base import Arguments, Call, Result, Tool
 

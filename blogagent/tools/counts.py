@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from blogagent.models import Role
 from blogagent.schemas.posts import Dimension, Stats
-from blogagent.services import stats
+from blogagent.services.posts import stats
 from blogagent.text import counted, plain
 from blogagent.tools.base import Call, Result, Tool
 from blogagent.tools.selection import Filters

@@ -3,7 +3,7 @@
 from pydantic import Field, field_validator
 
 from blogagent import limits
-from blogagent.services import mock
+from blogagent.services.upkeep import mock
 from blogagent.text import counted
 from blogagent.tools.base import Arguments, Call, Result, Tool
 

@@ -1,7 +1,7 @@
 """Tools for long-term memory. The notes themselves are in the system prompt."""
 
 from blogagent.schemas.notes import NoteCreate, NoteText
-from blogagent.services import notes
+from blogagent.services.chat import notes
 from blogagent.tools.base import Arguments, Call, Result, Tool
 
 

@@ -8,10 +8,11 @@ from blogagent.errors import Invalid
 from blogagent.models import Kind
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import PostCreate, PostSummary, PostUpdate
-from blogagent.services import posts, revisions, users
+from blogagent.services.people import users
+from blogagent.services.posts import posts, revisions
+from blogagent.services.posts.selection import choose
 from blogagent.services.references import find_post
-from blogagent.services.selection import choose
-from blogagent.services.site import zone
+from blogagent.services.site.settings import zone
 from blogagent.services.times import show_day, show_time
 from blogagent.text import counted, listed, plain, quoted
 from blogagent.tools.base import Arguments, Call, Result, Tool

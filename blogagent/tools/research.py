@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from blogagent import limits
 from blogagent.schemas.notes import one_line
-from blogagent.services.research import propose
+from blogagent.services.chat.research_plans import propose
 from blogagent.tools.base import Arguments, Call, Result, Tool
 
 Query = Annotated[str, one_line("a query", limits.RESEARCH_CHARACTERS)]

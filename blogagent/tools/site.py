@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services import site
+from blogagent.services.site import settings as site_settings
 from blogagent.text import quoted
 from blogagent.tools.base import Arguments, Call, Result, Tool
 
@@ -18,10 +18,11 @@ class SiteEdit(Arguments):
 def blog_settings(call: Call, given: SiteEdit) -> Result:
     """Change the blog's settings. With no argument, shows them."""
     if given.model_dump(exclude_none=True):
-        site.update_site(call.session, call.actor, SiteUpdate(**dict(given)))
+        site_settings.update_site(call.session, call.actor, SiteUpdate(**dict(given)))
         return Result()
     return Result(
-        "; ".join(f"{name}: {quoted(value, 200)}" for name, value in site.get_site(call.session)) + "."
+        "; ".join(f"{name}: {quoted(value, 200)}" for name, value in site_settings.get_site(call.session))
+        + "."
     )
 
 

@@ -7,7 +7,8 @@ from blogagent.models import Role
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import Selection
 from blogagent.schemas.users import GrantableRole, UserCreate, UserFilter, UserOut, UserUpdate
-from blogagent.services import stats, users
+from blogagent.services.people import users
+from blogagent.services.posts import stats
 from blogagent.services.references import find_user
 from blogagent.text import counted, plain
 from blogagent.tools.base import Arguments, Call, Result, Tool

@@ -13,10 +13,10 @@ from sqlalchemy.orm import Session
 from blogagent.db import Database
 from blogagent.errors import Conflict, Invalid
 from blogagent.models import Post, Tag, User
-from blogagent.services.access import Actor, current
-from blogagent.services.images import all_images, image_bytes
+from blogagent.services.people.access import Actor, current
 from blogagent.services.rows import load
-from blogagent.services.site import get_site
+from blogagent.services.site.images import all_images, image_bytes
+from blogagent.services.site.settings import get_site
 from blogagent.text import listed, slugify
 from blogagent.transfer.addresses import Slugs
 from blogagent.transfer.front_matter import dump_fields

@@ -17,12 +17,12 @@ from blogagent.errors import Invalid
 from blogagent.models import OWNER_ID, Image, Post, Tag, User
 from blogagent.schemas.base import problems
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services import site
-from blogagent.services.access import Actor, current
 from blogagent.services.changes import change
-from blogagent.services.images import add_image
+from blogagent.services.people.access import Actor, current
+from blogagent.services.posts.tags import tag_key
 from blogagent.services.rows import chunks, exists, total
-from blogagent.services.tags import tag_key
+from blogagent.services.site import settings as site_settings
+from blogagent.services.site.images import add_image
 from blogagent.text import plain, slugify
 from blogagent.transfer.addresses import Place, Slugs, place
 from blogagent.transfer.fitting import fit, fit_slug
@@ -45,7 +45,7 @@ def import_path(
     path, progress = Path(path), progress or (lambda *_: None)
     with db.read() as session:
         current(session, actor).require("admin", "import")
-        zone = site.zone(session)
+        zone = site_settings.zone(session)
     with open_source(path, zone, progress) as source, TemporaryDirectory() as scratch:
         fit(source, zone)
         keys = [source_key(entry) for entry in source.entries]
@@ -159,7 +159,9 @@ class _Writer:
             self.source.notes.add("Site settings are left out", "the owner restores them, into an empty blog")
             return {}
         try:
-            site.update_site(self.session, self.actor, SiteUpdate.model_validate(self.source.settings))
+            site_settings.update_site(
+                self.session, self.actor, SiteUpdate.model_validate(self.source.settings)
+            )
         except ValidationError as error:
             raise Invalid(f"The export's settings cannot be used: {problems(error)}.") from None
         (key, person), owner = owners[0], self.session.get_one(User, OWNER_ID)

@@ -14,12 +14,13 @@ from blogagent.db import Database
 from blogagent.links import rewrite_links
 from blogagent.models import Post, Tag, User
 from blogagent.schemas.findings import Fix, Flag
-from blogagent.services import findings, site
-from blogagent.services.access import Actor, current
-from blogagent.services.publishing import status_of
+from blogagent.services.people.access import Actor, current
+from blogagent.services.posts.publishing import status_of
+from blogagent.services.posts.tags import tag_key
 from blogagent.services.rows import load
-from blogagent.services.tags import tag_key
+from blogagent.services.site import settings as site_settings
 from blogagent.services.times import show_time
+from blogagent.services.upkeep import findings
 from blogagent.text import clip, fold
 from blogagent.transfer.fitting import fit
 from blogagent.transfer.matching import match_people, match_posts, source_key
@@ -64,7 +65,7 @@ def reconcile_path(
     path = Path(path)
     with db.read() as session:
         current(session, actor).require("admin", "reconcile the blog")
-        zone = site.zone(session)
+        zone = site_settings.zone(session)
     with open_source(path, zone, progress or (lambda *_: None)) as source, db.read() as session:
         fit(source, zone)
         users = _pair_people(session, source)
@@ -189,7 +190,10 @@ def _posts(session: Session, source: Source, users: dict[str, User]) -> Iterator
             yield Flag(kind="extra", subject=f"post {row.id}", message=message, post_id=row.id)
     names = dict(session.execute(select(User.id, User.name)).all())
     tags = dict(session.execute(select(Tag.id, Tag.key)).all())
-    zone, by_post = site.zone(session), {post_id: entries[index] for index, post_id in matched.items()}
+    zone, by_post = (
+        site_settings.zone(session),
+        {post_id: entries[index] for index, post_id in matched.items()},
+    )
     for post in load(session, Post, sorted(by_post)):
         entry = by_post[post.id]
         bylines = {users[key].name if key in users else source.people[key].name for key in entry.authors}

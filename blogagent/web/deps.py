@@ -8,8 +8,8 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from blogagent.agent.turn import Agent
 from blogagent.db import Database
 from blogagent.errors import Unauthenticated
-from blogagent.services.access import Actor
-from blogagent.services.credentials import authenticate
+from blogagent.services.people.access import Actor
+from blogagent.services.people.credentials import authenticate
 
 _bearer = HTTPBearer(auto_error=False, description="Made by `blogagent token`")
 

@@ -12,12 +12,15 @@ from starlette.types import Receive, Scope, Send
 from blogagent import __version__
 from blogagent.db import Database
 from blogagent.errors import Unauthenticated
-from blogagent.services import changes, mcp, notes, revisions
-from blogagent.services.access import Actor
+from blogagent.services import changes
 from blogagent.services.changes.log import touched_by_others
 from blogagent.services.changes.policy import EXPOSED
 from blogagent.services.changes.summary import FIELD_NAMES
-from blogagent.services.site import get_site
+from blogagent.services.chat import notes
+from blogagent.services.people import mcp_clients
+from blogagent.services.people.access import Actor
+from blogagent.services.posts import revisions
+from blogagent.services.site.settings import get_site
 from blogagent.tools import TOOLS, Result
 
 SERVED = {name: tool for name, tool in TOOLS.items() if not tool.chat_only}
@@ -38,7 +41,7 @@ class Client:
 
     def actor(self) -> Actor:
         with self.db.read() as session:
-            return mcp.client_actor(session, self.token)
+            return mcp_clients.client_actor(session, self.token)
 
     def tools(self, actor: Actor) -> list[dict[str, Any]]:
         """The system prompt is the client's, so notes travel with the tool that they matter to."""
@@ -78,11 +81,10 @@ class Client:
                 who = "An editor" if change.submitted else "The person"
                 text += f"\n\nNOT applied yet. {who} approves or rejects it at {link}"
                 if EXPOSED in change.reasons:
-                    text += (
-                        f"\n\nThis token's writes wait for {mcp.EXPOSED_MINUTES} minutes after such a read."
-                    )
+                    minutes = mcp_clients.EXPOSED_MINUTES
+                    text += f"\n\nThis token's writes wait for {minutes} minutes after such a read."
         if exposes:
-            mcp.mark_exposed(self.db, self.token)
+            mcp_clients.mark_exposed(self.db, self.token)
         return {
             "content": [{"type": "text", "text": text}],
             "structuredContent": {**data, "text": text},  # some clients show their model only this

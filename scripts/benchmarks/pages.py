@@ -8,7 +8,8 @@ from contextlib import ExitStack, closing
 import httptools
 from fastapi import FastAPI, Response
 
-from blogagent.services import mock, public
+from blogagent.services.site import public
+from blogagent.services.upkeep import mock
 from blogagent.transfer.importer import import_path
 from blogagent.web.app import create_app
 from scripts.benchmarks.bench import opened, serving, settings_for

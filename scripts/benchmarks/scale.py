@@ -16,8 +16,9 @@ from blogagent import clock
 from blogagent.models import OWNER_ID, Message, Post, PostTag
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import Selection
-from blogagent.services import mock, mock_text, posts, search, tags
+from blogagent.services.posts import posts, search, tags
 from blogagent.services.rows import chunks
+from blogagent.services.upkeep import mock, mock_text
 from scripts.benchmarks.bench import opened
 from tests.support import gemini
 from tests.support.server import Server

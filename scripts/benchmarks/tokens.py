@@ -6,7 +6,7 @@ from fastapi.testclient import TestClient
 from tokenizers import Tokenizer
 
 from blogagent import providers
-from blogagent.services import mock
+from blogagent.services.upkeep import mock
 from blogagent.web.app import create_app
 from scripts.benchmarks.bench import opened
 from tests.support import gemini

@@ -16,8 +16,8 @@ from blogagent import limits
 from blogagent.agent.prompt import RULES
 from blogagent.models import Message
 from blogagent.providers.base import Provider
-from blogagent.services import mock
 from blogagent.services.startup import open_blog
+from blogagent.services.upkeep import mock
 from blogagent.tools import TOOLS
 from blogagent.web.app import create_app
 from scripts.benchmarks.bench import opened, serving, settings_for

@@ -11,7 +11,7 @@ from blogagent import clock
 from blogagent.agent.turn import Agent
 from blogagent.providers.base import Provider
 from blogagent.schemas.chat import ChatRequest
-from blogagent.services import turns
+from blogagent.services.chat import turns
 from blogagent.web.app import create_app
 from tests.support.scripted import Scripted, call, hang, together
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from blogagent.services import signin
+from blogagent.services.people import signin
 from tests.support.parts import missing
 from tests.support.served import served
 

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from blogagent.errors import Unavailable
 from blogagent.providers.base import Status
-from blogagent.services import signin
+from blogagent.services.people import signin
 from tests.support.scripted import call, hang
 
 

@@ -4,7 +4,10 @@ from playwright.sync_api import expect
 
 from blogagent.schemas.notes import NoteCreate
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services import checks, notes, signin, site
+from blogagent.services.chat import notes
+from blogagent.services.people import signin
+from blogagent.services.site import settings as site_settings
+from blogagent.services.upkeep import checks
 from tests.support.loopback import Loopback, Response
 from tests.support.scripted import call, together
 
@@ -41,7 +44,7 @@ def tour(page, blog, db, tell):
     """Fills every screen, with `words` wherever a person or a model can put text, and visits each."""
 
     def tour(words, content):
-        blog.write(site.update_site, blog.owner, SiteUpdate(title=words, description=words))
+        blog.write(site_settings.update_site, blog.owner, SiteUpdate(title=words, description=words))
         tom = blog.person(words, "contributor", email="tom@example.com", bio=words)
         fields = {"content": content, "excerpt": words, "tags": [words[:100]], "status": "published"}
         post = blog.post(words, slug="one", author_id=tom.id, **fields)

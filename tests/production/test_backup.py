@@ -9,9 +9,9 @@ import pytest
 
 from blogagent.db import Database
 from blogagent.errors import BlogError
-from blogagent.services import mock
-from blogagent.services.backup import back_up
 from blogagent.services.startup import open_blog
+from blogagent.services.upkeep import mock
+from blogagent.services.upkeep.backup import back_up
 from tests.production.harness import assert_log_matches_data, titles
 from tests.support.blog import Blog
 from tests.support.server import command, until

@@ -9,7 +9,8 @@ from pathlib import Path
 import httpx
 from sqlalchemy import text
 
-from blogagent.services import changes, mock
+from blogagent.services import changes
+from blogagent.services.upkeep import mock
 from scripts.benchmarks.importing import write_wxr
 from tests.production.harness import assert_log_matches_data, expire_leases, order, send, titles
 from tests.support.server import command, until

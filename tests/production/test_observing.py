@@ -7,7 +7,9 @@ import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 
 from blogagent import logs
-from blogagent.services import posts, previews, signin
+from blogagent.services.people import signin
+from blogagent.services.posts import posts
+from blogagent.services.site import share_links
 from tests.production.harness import order
 from tests.support.gemini import KEY, error
 from tests.support.loopback import Loopback, Response
@@ -23,7 +25,10 @@ def backend():
 def test_the_log_and_the_spans_follow_a_turn_and_leak_nothing(serve, blog, gemini):
     post = blog.post(WORD, content=WORD, status="published")
     with blog.db.write() as session:
-        link, (preview, _) = signin.login_link(session, 1), previews.create_link(session, blog.owner, post.id)
+        link, (preview, _) = (
+            signin.login_link(session, 1),
+            share_links.create_link(session, blog.owner, post.id),
+        )
     with Loopback(lambda _: Response(content_type="application/x-protobuf")) as collector:
         server = serve(OTEL_EXPORTER_OTLP_ENDPOINT=collector.url, BLOGAGENT_TRUSTED_PROXIES="192.0.2.0/24")
         sent = {"X-Request-Id": "from-the-proxy", "X-Forwarded-For": "203.0.113.9"}

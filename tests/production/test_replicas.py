@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import httpx
 from PIL import Image
 
-from blogagent.services import signin
+from blogagent.services.people import signin
 from tests.production.harness import answers, assert_log_matches_data, order, titles
 from tests.support.server import until
 

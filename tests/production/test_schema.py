@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 
-from blogagent.services import mock
+from blogagent.services.upkeep import mock
 from tests.production.harness import assert_log_matches_data
 
 

@@ -9,7 +9,8 @@ from blogagent import clock
 from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, NotFound
 from blogagent.schemas.users import UserUpdate
-from blogagent.services import changes, users
+from blogagent.services import changes
+from blogagent.services.people import users
 
 
 @pytest.fixture

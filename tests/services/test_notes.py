@@ -4,7 +4,10 @@ from sqlalchemy import select
 from blogagent import limits
 from blogagent.errors import NotFound
 from blogagent.models import Change, ChangeRow
-from blogagent.services import changes, erasure, notes, users
+from blogagent.services import changes
+from blogagent.services.chat import notes
+from blogagent.services.people import users
+from blogagent.services.upkeep import erasure
 from tests.support.scripted import call
 
 

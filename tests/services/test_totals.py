@@ -5,8 +5,8 @@ import pytest
 from blogagent import clock
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import PostCreate, Selection
-from blogagent.services import posts
 from blogagent.services.changes import change
+from blogagent.services.posts import posts
 
 
 @pytest.fixture

@@ -6,8 +6,11 @@ from sqlalchemy import select, update
 
 from blogagent.errors import BlogError, Conflict, Forbidden
 from blogagent.models import Change, Post
-from blogagent.services import changes, erasure, revisions, search, users
+from blogagent.services import changes
 from blogagent.services.changes.delta import same, stored_deltas
+from blogagent.services.people import users
+from blogagent.services.posts import revisions, search
+from blogagent.services.upkeep import erasure
 from tests.support.scripted import call
 
 

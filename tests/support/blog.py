@@ -9,10 +9,11 @@ from blogagent.models import Base, Tracked
 from blogagent.schemas.credentials import TokenCreate
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.users import UserCreate
-from blogagent.services import credentials, posts, users
-from blogagent.services.access import actor_for
 from blogagent.services.changes import change
 from blogagent.services.changes.delta import BOOKKEEPING, snapshot
+from blogagent.services.people import credentials, users
+from blogagent.services.people.access import actor_for
+from blogagent.services.posts import posts
 from blogagent.tools import TOOLS
 
 

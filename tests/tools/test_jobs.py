@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from blogagent.services import changes
-from blogagent.services.access import actor_for
+from blogagent.services.people.access import actor_for
 
 
 def done(blog, tool, /, **arguments):

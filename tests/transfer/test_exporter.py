@@ -13,10 +13,11 @@ from blogagent.models import Image, Post, Site, User
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
-from blogagent.services import posts, users
 from blogagent.services.changes.delta import snapshot
-from blogagent.services.images import add_image, image_bytes
-from blogagent.services.site import update_site
+from blogagent.services.people import users
+from blogagent.services.posts import posts
+from blogagent.services.site.images import add_image, image_bytes
+from blogagent.services.site.settings import update_site
 from blogagent.services.startup import open_blog
 from blogagent.transfer.exporter import export_blog
 from blogagent.transfer.front_matter import split_front_matter

@@ -5,8 +5,10 @@ import pytest
 from blogagent.errors import Conflict, Forbidden, NotFound
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
-from blogagent.services import findings, posts, users
-from blogagent.services.checks import check_blog
+from blogagent.services.people import users
+from blogagent.services.posts import posts
+from blogagent.services.upkeep import findings
+from blogagent.services.upkeep.checks import check_blog
 from blogagent.transfer.reconcile import reconcile_path
 from tests.transfer.exports import item, page, wxr
 

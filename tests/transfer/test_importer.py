@@ -8,9 +8,10 @@ from blogagent.models import Change, Credential, Site
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate
-from blogagent.services import posts, users
-from blogagent.services.images import image_bytes
-from blogagent.services.site import update_site
+from blogagent.services.people import users
+from blogagent.services.posts import posts
+from blogagent.services.site.images import image_bytes
+from blogagent.services.site.settings import update_site
 from blogagent.transfer.importer import import_path
 from tests.transfer.exports import ADA, ghost, item, page, png, reported, save, wxr
 

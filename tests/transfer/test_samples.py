@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 import pytest
 
-from blogagent.services.publishing import status_of
+from blogagent.services.posts.publishing import status_of
 from blogagent.transfer.importer import import_path
 from blogagent.transfer.reconcile import reconcile_path
 

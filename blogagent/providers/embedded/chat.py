@@ -27,7 +27,7 @@ from blogagent.providers.embedded.reading.intents.base import Given, Question
 from blogagent.providers.embedded.reading.reader import Reader
 from blogagent.providers.embedded.reading.routing import Router
 from blogagent.providers.embedded.writer import Writer
-from blogagent.services.notes import HEADING
+from blogagent.services.chat.notes import HEADING
 from blogagent.services.references import Vocabulary
 
 _EXAMPLES = (

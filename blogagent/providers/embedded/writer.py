@@ -9,7 +9,7 @@ from blogagent.providers.embedded.engine import Engine, defuse
 from blogagent.providers.embedded.reading.grammar import Choice, Slots, fill
 from blogagent.providers.embedded.reading.routing import Complete
 from blogagent.providers.embedded.reading.scene import Scene
-from blogagent.services.mock_text import SUBJECTS
+from blogagent.services.upkeep.mock_text import SUBJECTS
 
 _TITLE = r'root ::= " " [^\n"#*:<`\[ ] [^\n"#*<`\[]{8,80} "\n"'
 _CHAT = [

@@ -13,13 +13,13 @@ from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, NotFound
 from blogagent.models import Change, ChangeRow, Post, Tracked, Turn
 from blogagent.schemas.changes import ChangeOut
-from blogagent.services.access import Actor, current
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.delta import Delta, encode, stored_deltas
 from blogagent.services.changes.log import change_out, find, may_approve, status_of
 from blogagent.services.changes.record import Write, clauses_for, store, take_effect
 from blogagent.services.changes.replay import fields_untouched, replay, unchanged_since
 from blogagent.services.changes.rights import authorize, is_submission
+from blogagent.services.people.access import Actor, current
 from blogagent.services.rows import load
 from blogagent.text import listed
 

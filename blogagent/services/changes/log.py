@@ -11,11 +11,12 @@ from blogagent.errors import NotFound
 from blogagent.models import Change, ChangeRow, ChangeStatus, Post, User
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.changes import ChangeDetail, ChangeFilter, ChangeOut
-from blogagent.services.access import Actor, editable
 from blogagent.services.changes.delta import Delta, stored_deltas
 from blogagent.services.changes.diff import row_diff
 from blogagent.services.changes.policy import EXPOSED
 from blogagent.services.changes.summary import Namer, sentence
+from blogagent.services.people.access import Actor
+from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import cursor_number, split_page, total
 
 # A submission does not expire: it waits for an editor, who may be away for longer than this.

@@ -10,9 +10,10 @@ from sqlalchemy.orm import Session
 
 from blogagent import clock
 from blogagent.models import Change, ChangeRow, Credential, Post, PostTag
-from blogagent.services.access import Actor, has_byline
 from blogagent.services.changes.delta import Delta
 from blogagent.services.changes.rights import had_byline
+from blogagent.services.people.access import Actor
+from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import exists
 from blogagent.text import CJK
 

@@ -12,8 +12,6 @@ from blogagent.db import Database
 from blogagent.errors import Conflict, TooLarge
 from blogagent.models import OWNER_ID, Change, ChangeRow, Credential, Turn
 from blogagent.schemas.changes import ChangeDetail, ChangeOut
-from blogagent.services import search
-from blogagent.services.access import Actor, current
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.delta import Delta, stored_deltas
 from blogagent.services.changes.log import change_detail, change_out, generation, is_waiting
@@ -21,6 +19,8 @@ from blogagent.services.changes.policy import reasons_to_wait
 from blogagent.services.changes.replay import replay, unchanged_since
 from blogagent.services.changes.rights import authorize, is_submission
 from blogagent.services.changes.summary import describe
+from blogagent.services.people.access import Actor, current
+from blogagent.services.posts import search
 from blogagent.services.rows import chunks
 from blogagent.text import listed
 

@@ -9,8 +9,8 @@ from blogagent.models import Image, Post, Tracked
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.delta import Delta, decode, encode, model_of, same
 from blogagent.services.changes.summary import FIELD_NAMES, label
-from blogagent.services.images import files_in_use
 from blogagent.services.rows import chunks, load
+from blogagent.services.site.images import files_in_use
 from blogagent.text import listed
 
 # Given a delta and its row as it stands, why the delta cannot be written, if it cannot.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 
 from blogagent.errors import Forbidden
-from blogagent.services.access import Actor
 from blogagent.services.changes.delta import Delta
+from blogagent.services.people.access import Actor
 
 
 def authorize(actor: Actor, deltas: Sequence[Delta]) -> None:

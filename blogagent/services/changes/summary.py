@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from blogagent import clock, limits
 from blogagent.models import Tracked
 from blogagent.services.changes.delta import Delta, model_of
-from blogagent.services.site import zone
+from blogagent.services.site.settings import zone
 from blogagent.services.times import show_time
 from blogagent.text import counted, listed, plain, quoted
 

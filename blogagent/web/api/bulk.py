@@ -8,9 +8,10 @@ from fastapi import APIRouter
 from blogagent.db import Database
 from blogagent.schemas.changes import ChangeOut
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
-from blogagent.services import bulk, erasure, mock, tags
-from blogagent.services.access import Actor
 from blogagent.services.changes import change
+from blogagent.services.people.access import Actor
+from blogagent.services.posts import bulk, tags
+from blogagent.services.upkeep import erasure, mock
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(tags=["bulk"])

@@ -10,8 +10,8 @@ from starlette.background import BackgroundTask
 from blogagent.agent.turn import Agent, Turn
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.chat import ChatRequest, ChatResponse, ConversationOut, DailyUsage, MessageOut
-from blogagent.services import conversations
-from blogagent.services.access import Actor
+from blogagent.services.chat import conversations
+from blogagent.services.people.access import Actor
 from blogagent.web.deps import Caller, Db, TheAgent
 
 router = APIRouter(tags=["chat"])

@@ -1,8 +1,8 @@
 from fastapi import APIRouter, Response, UploadFile
 
 from blogagent.schemas.images import ImageOut
-from blogagent.services import images
 from blogagent.services.changes import change
+from blogagent.services.site import images
 from blogagent.web.api.common import outcome
 from blogagent.web.deps import Caller, Db
 

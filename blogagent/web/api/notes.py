@@ -2,8 +2,8 @@ from fastapi import APIRouter, Response
 
 from blogagent.schemas.base import Page
 from blogagent.schemas.notes import NoteCreate, NoteOut
-from blogagent.services import notes
 from blogagent.services.changes import change
+from blogagent.services.chat import notes
 from blogagent.web.api.common import RowId, outcome
 from blogagent.web.deps import Caller, Db
 

@@ -5,9 +5,9 @@ from fastapi import APIRouter, Query, Response
 from blogagent.schemas.base import Id, Page, Paging
 from blogagent.schemas.changes import RowDiff
 from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, PostUpdate, Revision, Selection
-from blogagent.services import posts, revisions
-from blogagent.services.access import Actor
 from blogagent.services.changes import change
+from blogagent.services.people.access import Actor
+from blogagent.services.posts import posts, revisions
 from blogagent.web.api.common import SUBMITTED, RowId, outcome
 from blogagent.web.deps import Caller, Db
 

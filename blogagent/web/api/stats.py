@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import field_validator
 
 from blogagent.schemas.posts import Dimension, Selection, Stats
-from blogagent.services import stats
+from blogagent.services.posts import stats
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(tags=["stats"])

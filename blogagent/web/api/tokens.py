@@ -2,7 +2,7 @@ from fastapi import APIRouter
 
 from blogagent.schemas.base import Page
 from blogagent.schemas.credentials import NewToken, TokenCreate, TokenOut
-from blogagent.services import credentials
+from blogagent.services.people import credentials
 from blogagent.web.api.common import RowId
 from blogagent.web.deps import Caller, Db
 

@@ -5,8 +5,9 @@ from fastapi import APIRouter, Query, Response
 from blogagent.schemas.base import Id, Page, Paging
 from blogagent.schemas.changes import ChangeOut
 from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
-from blogagent.services import erasure, users
 from blogagent.services.changes import change
+from blogagent.services.people import users
+from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId, outcome
 from blogagent.web.deps import Caller, Db
 

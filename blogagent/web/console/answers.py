@@ -11,7 +11,7 @@ from blogagent.schemas.changes import ChangeDetail
 from blogagent.schemas.chat import Step
 from blogagent.schemas.posts import Stats
 from blogagent.services import changes
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 
 CARD_ROWS = 5
 

@@ -14,7 +14,8 @@ from blogagent.agent.turn import Turn
 from blogagent.schemas.base import Input, Paging
 from blogagent.schemas.chat import ChatRequest, ConversationName
 from blogagent.schemas.posts import Selection
-from blogagent.services import conversations, stats
+from blogagent.services.chat import conversations
+from blogagent.services.posts import stats
 from blogagent.web.api.chat import KEEP_ALIVE_SECONDS
 from blogagent.web.console.answers import Layout
 from blogagent.web.console.guard import screen

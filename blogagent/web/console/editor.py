@@ -11,8 +11,12 @@ from blogagent.models import Kind
 from blogagent.schemas.base import Input
 from blogagent.schemas.images import ImageOut
 from blogagent.schemas.posts import Content, PostCreate, PostOut, PostUpdate
-from blogagent.services import choices, images, posts, previews, revisions, site, submissions, users
+from blogagent.services import choices
 from blogagent.services.changes import change
+from blogagent.services.people import users
+from blogagent.services.posts import posts, revisions, submissions
+from blogagent.services.site import images, share_links
+from blogagent.services.site import settings as site_settings
 from blogagent.services.times import show_time
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
@@ -103,10 +107,9 @@ def submit(post_id: RowId, body: Submission, here: Here) -> Outcome:
 @router.post("/posts/{post_id}/share")
 def share(post_id: RowId, here: Here) -> Outcome:
     with here.db.write() as session:
-        path, expiry = previews.create_link(session, here.actor, post_id)
-        advice = (
-            f"Anyone with it can read the post, as last saved, until {show_time(expiry, site.zone(session))}."
-        )
+        path, expiry = share_links.create_link(session, here.actor, post_id)
+        until = show_time(expiry, site_settings.zone(session))
+        advice = f"Anyone with it can read the post, as last saved, until {until}."
         return reveal("Preview link", here.address(session) + path, advice)
 
 
@@ -143,6 +146,6 @@ def _page(here: Visit, session: Session, post: PostOut | None, stored: dict[str,
 
 def _stored(session: Session, post: PostOut) -> dict[str, Any]:
     """The post as the editor's fields hold it."""
-    at = post.published_at and post.published_at.astimezone(site.zone(session))
+    at = post.published_at and post.published_at.astimezone(site_settings.zone(session))
     fields = post.model_dump(include={*_TEXT_FIELDS, "kind", "author_id", "coauthor_ids", "tags"})
     return fields | {"published_at": f"{at:%Y-%m-%dT%H:%M}" if at else ""}

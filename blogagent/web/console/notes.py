@@ -2,8 +2,8 @@ from fastapi import Response
 
 from blogagent import limits
 from blogagent.schemas.notes import NoteCreate
-from blogagent.services import notes
 from blogagent.services.changes import change
+from blogagent.services.chat import notes
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, done

@@ -3,8 +3,11 @@ from fastapi import Response
 from blogagent.schemas.base import Id, Input, Paging
 from blogagent.schemas.posts import Selection
 from blogagent.schemas.users import UserCreate, UserFilter, UserUpdate
-from blogagent.services import choices, erasure, signin, stats, users
+from blogagent.services import choices
 from blogagent.services.changes import change
+from blogagent.services.people import signin, users
+from blogagent.services.posts import stats
+from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, done, filled, reveal

@@ -4,8 +4,10 @@ from fastapi import Query, Response
 
 from blogagent.schemas.base import Id, Paging
 from blogagent.schemas.posts import Selection
-from blogagent.services import choices, erasure, posts, revisions, stats
+from blogagent.services import choices
 from blogagent.services.changes import change
+from blogagent.services.posts import posts, revisions, stats
+from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, done, filled

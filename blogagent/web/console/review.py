@@ -2,7 +2,9 @@ from fastapi import Response
 
 from blogagent.schemas.base import Paging
 from blogagent.schemas.changes import ChangeFilter
-from blogagent.services import changes, checks, findings, submissions
+from blogagent.services import changes
+from blogagent.services.posts import submissions
+from blogagent.services.upkeep import checks, findings
 from blogagent.text import counted
 from blogagent.web.api.common import RowId
 from blogagent.web.console.answers import CARD_ROWS

@@ -3,8 +3,9 @@ from zoneinfo import available_timezones
 from fastapi import Response
 
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services import conversations, site
 from blogagent.services.changes import change
+from blogagent.services.chat import conversations
+from blogagent.services.site import settings as site_settings
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, done
 from blogagent.web.deps import TheAgent
@@ -22,7 +23,7 @@ def settings_page(here: Here) -> Response:
 @router.post("/settings")
 def save(body: SiteUpdate, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
-        site.update_site(write.session, write.actor, body)
+        site_settings.update_site(write.session, write.actor, body)
     return done(write.change)
 
 

@@ -7,7 +7,8 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from blogagent.db import Database
 from blogagent.errors import BlogError, NotFound, TryLater, Unauthenticated
 from blogagent.schemas.signin import PasswordChange, Welcome
-from blogagent.services import signin, site
+from blogagent.services.people import signin
+from blogagent.services.site import settings as site_settings
 from blogagent.web.console.guard import screen
 from blogagent.web.console.rendering import render
 from blogagent.web.console.visit import COOKIE, Here, Outcome, client_of, done, filled, keep_session
@@ -88,6 +89,6 @@ def _link_page(db: Database, secret: str, error: BlogError | None, typed: dict[s
 
 def _page(db: Database, template: str, error: BlogError | None, **values: Any) -> Response:
     with db.read() as session:
-        html = render(template, blog=site.get_site(session), error=str(error or ""), **values)
+        html = render(template, blog=site_settings.get_site(session), error=str(error or ""), **values)
     headers = {"Retry-After": str(error.retry_after)} if isinstance(error, TryLater) else None
     return HTMLResponse(html, status_of(error) if error else 200, headers)

@@ -1,7 +1,8 @@
 from fastapi import Response
 
 from blogagent.schemas.credentials import TokenCreate
-from blogagent.services import choices, credentials
+from blogagent.services import choices
+from blogagent.services.people import credentials
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, done, reveal

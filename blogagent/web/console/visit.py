@@ -14,8 +14,12 @@ from blogagent.db import Database
 from blogagent.errors import Forbidden, Invalid
 from blogagent.schemas.base import Paging, problems
 from blogagent.schemas.changes import ChangeFilter, ChangeOut
-from blogagent.services import changes, conversations, findings, signin, site
-from blogagent.services.access import Actor
+from blogagent.services import changes
+from blogagent.services.chat import conversations
+from blogagent.services.people import signin
+from blogagent.services.people.access import Actor
+from blogagent.services.site import settings as site_settings
+from blogagent.services.upkeep import findings
 from blogagent.web.console.rendering import render
 from blogagent.web.deps import Db
 
@@ -44,7 +48,7 @@ class Visit:
         )
         flagged = findings.list_findings(session, self.actor, Paging(limit=1))
         frame = {
-            "blog": site.get_site(session),
+            "blog": site_settings.get_site(session),
             "csrf": self.csrf,
             "path": self.request.url.path,
             "query": self.request.query_params,
@@ -56,12 +60,12 @@ class Visit:
         return HTMLResponse(self.part(session, template, **frame, **values))
 
     def part(self, session: Session, template: str, /, **values: Any) -> str:
-        return render(template, me=self.actor, zone=site.zone(session), **values)
+        return render(template, me=self.actor, zone=site_settings.zone(session), **values)
 
     def address(self, session: Session) -> str:
         """Where other people reach the blog."""
         seen = self.request.headers.get("origin") or str(self.request.base_url).rstrip("/")
-        return site.get_site(session).address or seen
+        return site_settings.get_site(session).address or seen
 
     def _link(self, **changed: Any) -> str:
         """This page with some of its query changed, from its first row unless a cursor is given."""

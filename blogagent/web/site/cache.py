@@ -19,7 +19,7 @@ from sqlalchemy.orm import Session
 from blogagent import clock, limits
 from blogagent.db import Database
 from blogagent.services.changes import generation
-from blogagent.services.public import next_publication
+from blogagent.services.site.public import next_publication
 from blogagent.web.site.replies import Reply
 
 _ROOM = 64 * limits.MB

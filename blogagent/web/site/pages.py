@@ -10,9 +10,9 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
 from blogagent.schemas.site import SiteOut
-from blogagent.services import images, previews, public
-from blogagent.services.pictures import MEDIA_TYPES
-from blogagent.services.site import get_site
+from blogagent.services.site import images, public, share_links
+from blogagent.services.site.image_processing import MEDIA_TYPES
+from blogagent.services.site.settings import get_site
 from blogagent.text import clip
 from blogagent.web.site.replies import FOREVER, Reply, policy, redirect
 from blogagent.web.site.theming import Theme
@@ -107,7 +107,7 @@ def page(visit: Visit, slug: str) -> Reply:
 
 def preview(visit: Visit, secret: str) -> Reply:
     try:
-        (article,) = public.articles(visit.session, [previews.previewed_post(visit.session, secret)])
+        (article,) = public.articles(visit.session, [share_links.previewed_post(visit.session, secret)])
     except NotFound as error:
         return Reply(visit.html("404.html", reason=str(error)), status=404, headers=_PRIVATE)
     article = article if article.cover.startswith("/") else replace(article, cover="")

@@ -17,7 +17,7 @@ from markupsafe import Markup
 
 from blogagent import limits, markup
 from blogagent.errors import Invalid
-from blogagent.services.public import Article
+from blogagent.services.site.public import Article
 from blogagent.text import CJK, counted
 from blogagent.web.site.replies import FOREVER, Reply
 

@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 from fastapi.testclient import TestClient
 
-from blogagent.services import signin
+from blogagent.services.people import signin
 
 
 class Console:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from blogagent.services import turns
+from blogagent.services.chat import turns
 from tests.conftest import settings_for
 from tests.support.scripted import call, hang
 from tests.support.web import DANCE, Web

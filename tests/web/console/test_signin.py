@@ -13,7 +13,7 @@ from blogagent import clock
 from blogagent.cli.serve import _way_in
 from blogagent.errors import RateLimited
 from blogagent.models import Base, Credential
-from blogagent.services import signin
+from blogagent.services.people import signin
 from blogagent.services.startup import open_blog
 
 PASSWORD = "correct horse battery"

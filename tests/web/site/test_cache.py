@@ -6,7 +6,7 @@ import pytest
 
 from blogagent import clock
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services import site
+from blogagent.services.site import settings as site_settings
 from blogagent.web.site import cache
 from blogagent.web.site.cache import Edition, PageCache
 from blogagent.web.site.replies import Reply
@@ -48,7 +48,7 @@ def test_a_forged_host_reaches_no_other_reader(reader, blog, publish):
         reader.get(path, headers={"Host": "evil.example"})
         assert "evil" not in reader.get(path, headers={"X-Forwarded-Host": "evil.example"}).text
         assert "evil" not in reader.get(path, headers={"Host": 'x"><evil>'}).text
-    blog.write(site.update_site, blog.owner, SiteUpdate(address="https://blog.example"))
+    blog.write(site_settings.update_site, blog.owner, SiteUpdate(address="https://blog.example"))
     assert "evil" not in reader.get("/", headers={"Host": "evil.example"}).text
 
 

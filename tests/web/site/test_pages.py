@@ -7,8 +7,9 @@ from lxml import etree
 from blogagent import clock
 from blogagent.models import Post, Tag
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services import public, site
 from blogagent.services.changes import change
+from blogagent.services.site import public
+from blogagent.services.site import settings as site_settings
 from blogagent.web.site import pages
 
 HOSTILE = "\"'><script>alert(1)</script><img src=x onerror=alert(1)>"
@@ -67,7 +68,7 @@ def test_a_post_names_its_authors_date_and_neighbours(reader, blog, publish):
 
 
 def test_absolute_addresses_use_the_setting(reader, blog, publish):
-    blog.write(site.update_site, blog.owner, SiteUpdate(address="https://blog.example"))
+    blog.write(site_settings.update_site, blog.owner, SiteUpdate(address="https://blog.example"))
     post = publish(content="See [this](/pages/about).", cover="/images/c.png")
     page = soup(reader.get(f"{post.url}?utm_source=x"))
     graph = {tag["property"]: tag["content"] for tag in page.select("meta[property]")}
@@ -118,7 +119,7 @@ def test_nothing_that_is_not_public_appears_anywhere(reader, blog, publish):
 
 
 def test_peoples_text_stays_text(reader, blog, publish):
-    blog.write(site.update_site, blog.owner, SiteUpdate(title=HOSTILE, description=HOSTILE))
+    blog.write(site_settings.update_site, blog.owner, SiteUpdate(title=HOSTILE, description=HOSTILE))
     writer = blog.person("Mallory", bio=HOSTILE)
     fields = {"content": f"{HOSTILE} \x08]]>", "excerpt": HOSTILE, "cover": "/c.png", "cover_alt": HOSTILE}
     post = publish(HOSTILE, by=writer, tags=[HOSTILE], **fields)

@@ -2,14 +2,15 @@ import pytest
 
 from blogagent.errors import Conflict, Forbidden, NotFound
 from blogagent.schemas.users import UserUpdate
-from blogagent.services import previews, users
+from blogagent.services.people import users
+from blogagent.services.site import share_links
 
 BODY = "Unseen. ![a](https://far.example/a.png) ![b](/images/b.png)"
 
 
 def share(blog, actor, post):
     with blog.db.write() as session:
-        return previews.create_link(session, actor, post.id)
+        return share_links.create_link(session, actor, post.id)
 
 
 @pytest.mark.parametrize("kind", ["post", "page"])

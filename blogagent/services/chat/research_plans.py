@@ -6,7 +6,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Change, ChangeRow, Message, ResearchPlan, Turn
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from blogagent import limits
 from blogagent.errors import Ambiguous, Invalid, NotFound
 from blogagent.models import Note
 from blogagent.schemas.notes import NoteCreate, NoteOut
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 from blogagent.text import fold, listed, quoted
 
 HEADING = "House style and notes:"

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
 from blogagent.models import Post, PostTag, Tag
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 from blogagent.services.rows import load, unique_slug
 from blogagent.text import quoted, slugify
 

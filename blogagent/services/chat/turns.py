@@ -18,10 +18,10 @@ from blogagent.db import Database
 from blogagent.errors import Invalid, RateLimited
 from blogagent.models import Change, Message, Turn
 from blogagent.schemas.chat import ChatRequest, ChatResponse, Step, Usage
-from blogagent.services.access import Actor
 from blogagent.services.changes.log import changes_of
+from blogagent.services.people.access import Actor
 from blogagent.services.rows import exists
-from blogagent.services.site import zone
+from blogagent.services.site.settings import zone
 from blogagent.services.times import start_of
 from blogagent.settings import Settings
 

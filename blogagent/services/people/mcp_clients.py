@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from blogagent import clock
 from blogagent.db import Database
-from blogagent.services import credentials
-from blogagent.services.access import Actor
+from blogagent.services.people import credentials
+from blogagent.services.people.access import Actor
 
 EXPOSED_MINUTES = 60
 

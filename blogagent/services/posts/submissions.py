@@ -5,8 +5,8 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import Change, ChangeRow
 from blogagent.schemas.changes import ChangeDetail
-from blogagent.services.access import Actor
 from blogagent.services.changes.log import change_detail, visible
+from blogagent.services.people.access import Actor
 
 
 def latest(session: Session, actor: Actor, post_id: int) -> ChangeDetail | None:

@@ -10,11 +10,11 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import Post
 from blogagent.schemas.posts import Selection
-from blogagent.services.access import Actor
 from blogagent.services.changes.log import generation
-from blogagent.services.public import next_publication
+from blogagent.services.people.access import Actor
+from blogagent.services.posts.selection import choose, period_of
 from blogagent.services.rows import total
-from blogagent.services.selection import choose, period_of
+from blogagent.services.site.public import next_publication
 
 _totals: WeakKeyDictionary[Engine, LRUCache[Hashable, int]] = WeakKeyDictionary()
 _lock = threading.Lock()

@@ -10,11 +10,11 @@ from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, NotFound
 from blogagent.models import Change, ChangeRow, Finding, Message, Note, Post, ResearchPlan, User
 from blogagent.schemas.changes import ChangeOut
-from blogagent.services import search
-from blogagent.services.access import Actor, current
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.log import change_out
 from blogagent.services.changes.record import new_record, store, take_effect
+from blogagent.services.people.access import Actor, current
+from blogagent.services.posts import search
 from blogagent.services.rows import chunks, load
 from blogagent.text import CJK, counted, plain
 

@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 from blogagent.errors import NotFound
 from blogagent.models import Blob, Image, Post
 from blogagent.schemas.images import ImageOut
-from blogagent.services.access import Actor
-from blogagent.services.pictures import Picture, prepare
+from blogagent.services.people.access import Actor
 from blogagent.services.rows import exists
+from blogagent.services.site.image_processing import Picture, prepare
 from blogagent.text import clip
 
 __all__ = ["Picture", "add_image", "all_images", "files_in_use", "image_bytes", "prepare"]

@@ -7,9 +7,10 @@ from blogagent.errors import Conflict, Forbidden, Invalid, NotFound
 from blogagent.models import OWNER_ID, ROLES, Post, Role, User
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
-from blogagent.services.access import Actor, has_byline
 from blogagent.services.changes.log import touched_by_others
-from blogagent.services.publishing import set_status
+from blogagent.services.people.access import Actor
+from blogagent.services.posts.publishing import set_status
+from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import cursor_number, load, split_page, total, unique_slug
 from blogagent.text import fold, plain, slugify
 

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import Site
 from blogagent.schemas.site import SiteOut, SiteUpdate
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
 
 _ZONE = select(Site.timezone)
 

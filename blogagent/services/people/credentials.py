@@ -11,8 +11,8 @@ from blogagent import clock
 from blogagent.errors import Forbidden, NotFound, Unauthenticated
 from blogagent.models import OWNER_ID, Channel, Credential
 from blogagent.schemas.credentials import NewToken, TokenCreate, TokenOut
-from blogagent.services.access import Actor, actor_for
-from blogagent.services.users import user_row
+from blogagent.services.people.access import Actor, actor_for
+from blogagent.services.people.users import user_row
 
 _TOKEN_KINDS = ("api", "mcp")
 _LIVE = select(Credential).where(

@@ -17,11 +17,11 @@ from blogagent.db import Database
 from blogagent.links import OWN_PAGES, host_of, is_local, links_in, old_path, split_url
 from blogagent.models import Post, PostTag, Redirect, Tag, User, is_public
 from blogagent.schemas.findings import Fix, Flag
-from blogagent.services.access import Actor, current
-from blogagent.services.findings import flag
-from blogagent.services.images import all_images
-from blogagent.services.public import live_address
-from blogagent.services.site import get_site
+from blogagent.services.people.access import Actor, current
+from blogagent.services.site.images import all_images
+from blogagent.services.site.public import live_address
+from blogagent.services.site.settings import get_site
+from blogagent.services.upkeep.findings import flag
 from blogagent.text import clip, fold
 
 _MOST_NAMES_COMPARED = 3000  # each with every other

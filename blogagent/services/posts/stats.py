@@ -15,10 +15,11 @@ from blogagent import clock
 from blogagent.errors import Invalid, TooLarge
 from blogagent.models import STATUSES, Post, PostTag, Tag, User, shown_status
 from blogagent.schemas.posts import Dimension, Group, Selection, Stats
-from blogagent.services.access import Actor, readable_tags
+from blogagent.services.people.access import Actor
+from blogagent.services.posts.selection import Chosen, choose
+from blogagent.services.posts.visibility import readable_tags
 from blogagent.services.rows import total
-from blogagent.services.selection import Chosen, choose
-from blogagent.services.site import zone
+from blogagent.services.site.settings import zone
 from blogagent.services.times import start_of
 
 MOST_GROUPS = 20_000

@@ -10,15 +10,16 @@ from blogagent.errors import Conflict, Invalid, NotFound
 from blogagent.models import Post, Tag, User
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, PostUpdate, Selection
-from blogagent.services import search
-from blogagent.services.access import Actor, editable, readable
-from blogagent.services.publishing import restore, set_status, status_of
+from blogagent.services.people.access import Actor
+from blogagent.services.posts import search
+from blogagent.services.posts.publishing import restore, set_status, status_of
+from blogagent.services.posts.selection import choose
+from blogagent.services.posts.tags import ensure_tags
+from blogagent.services.posts.totals import total_posts
+from blogagent.services.posts.visibility import editable, readable
 from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, split_page, unique_slug
-from blogagent.services.selection import choose
-from blogagent.services.site import zone
-from blogagent.services.tags import ensure_tags
+from blogagent.services.site.settings import zone
 from blogagent.services.times import localise
-from blogagent.services.totals import total_posts
 from blogagent.text import quoted, slugify
 
 

@@ -15,9 +15,10 @@ from blogagent.schemas.changes import ChangeOut
 from blogagent.schemas.findings import FindingOut, Fix, Flag
 from blogagent.schemas.posts import PostUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
-from blogagent.services import posts, tags, users
-from blogagent.services.access import Actor, current
 from blogagent.services.changes import change
+from blogagent.services.people import users
+from blogagent.services.people.access import Actor, current
+from blogagent.services.posts import posts, tags
 from blogagent.services.rows import chunks, cursor_number, split_page, total
 
 _STALE = "What this finding is about has changed since. Check the blog again."

@@ -9,10 +9,11 @@ from sqlalchemy.orm import Session
 from blogagent.errors import Invalid
 from blogagent.models import Post, PostTag, User, shown_status
 from blogagent.schemas.posts import Selection
-from blogagent.services import search
-from blogagent.services.access import Actor, has_byline, readable
-from blogagent.services.site import zone
-from blogagent.services.tags import find_tag
+from blogagent.services.people.access import Actor
+from blogagent.services.posts import search
+from blogagent.services.posts.tags import find_tag
+from blogagent.services.posts.visibility import has_byline, readable
+from blogagent.services.site.settings import zone
 from blogagent.services.times import Period, parse_period, start_of
 from blogagent.text import counted, listed, plain, quoted
 

@@ -1,12 +1,12 @@
-"""Who is acting, and what they may read."""
+"""Who is acting."""
 
 from dataclasses import dataclass, replace
 
-from sqlalchemy import ColumnElement, and_, bindparam, func, or_, select, true
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Forbidden, Unauthenticated
-from blogagent.models import ROLES, Channel, Coauthor, Post, PostTag, Role, Tag, User, is_public
+from blogagent.models import ROLES, Channel, Role, User
 
 _ACCOUNT = select(User.name, User.role, User.suspended).where(User.id == bindparam("id"))
 
@@ -45,27 +45,3 @@ def actor_for(session: Session, user_id: int, channel: Channel) -> Actor:
 def current(session: Session, actor: Actor) -> Actor:
     """The same actor with the role that they hold now."""
     return replace(actor, role=actor_for(session, actor.id, actor.channel).role)
-
-
-def has_byline(user_id: int) -> ColumnElement[bool]:
-    shared = select(Coauthor.post_id).where(Coauthor.user_id == user_id)
-    return or_(Post.author_id == user_id, Post.id.in_(shared))
-
-
-def editable(actor: Actor) -> ColumnElement[bool]:
-    if actor.is_at_least("editor"):
-        return true()
-    if actor.is_at_least("author"):
-        return has_byline(actor.id)
-    return and_(has_byline(actor.id), func.coalesce(Post.trashed_from, Post.status) == "draft")
-
-
-def readable(actor: Actor) -> ColumnElement[bool]:
-    return or_(editable(actor), is_public())
-
-
-def readable_tags(actor: Actor) -> ColumnElement[bool]:
-    """A tag's name can give away a draft, so tags are seen through posts."""
-    if actor.is_at_least("editor"):
-        return true()
-    return Tag.id.in_(select(PostTag.tag_id).join(Post).where(readable(actor)))

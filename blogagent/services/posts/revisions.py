@@ -9,12 +9,12 @@ from blogagent.errors import NotFound
 from blogagent.models import Change, ChangeRow, Post, User
 from blogagent.schemas.changes import RowDiff
 from blogagent.schemas.posts import PostOut, PostUpdate, Revision
-from blogagent.services.access import Actor
 from blogagent.services.changes.delta import Delta, Values, snapshot
 from blogagent.services.changes.diff import row_diff
 from blogagent.services.changes.log import touched_by_others
 from blogagent.services.changes.summary import FIELD_NAMES, Namer
-from blogagent.services.posts import editable_row, update_post
+from blogagent.services.people.access import Actor
+from blogagent.services.posts.posts import editable_row, update_post
 
 _WRITING = ("title", "content", "excerpt")
 

@@ -7,9 +7,10 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import Conflict, NotFound, Unauthenticated
 from blogagent.models import Post
-from blogagent.services import credentials
-from blogagent.services.access import Actor, actor_for, current, editable
-from blogagent.services.posts import editable_row
+from blogagent.services.people import credentials
+from blogagent.services.people.access import Actor, actor_for, current
+from blogagent.services.posts.posts import editable_row
+from blogagent.services.posts.visibility import editable
 
 LIFE = timedelta(days=7)
 _KIND = "preview"

@@ -20,9 +20,9 @@ from blogagent.errors import Conflict, Forbidden, Invalid, NotFound, RateLimited
 from blogagent.models import OWNER_ID, Credential, SignInAttempt, User
 from blogagent.schemas.signin import Link, PasswordChange, Welcome
 from blogagent.schemas.users import UserUpdate, normal_email
-from blogagent.services import credentials, users
-from blogagent.services.access import Actor, actor_for, current
 from blogagent.services.changes import change
+from blogagent.services.people import credentials, users
+from blogagent.services.people.access import Actor, actor_for, current
 from blogagent.services.rows import exists
 from blogagent.text import counted
 

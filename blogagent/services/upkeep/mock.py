@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 from blogagent import clock
 from blogagent.errors import NotFound
 from blogagent.models import Change, ChangeRow, Coauthor, Credential, Post, User
-from blogagent.services import mock_text
-from blogagent.services.access import Actor
+from blogagent.services.people.access import Actor
+from blogagent.services.people.users import user_row
+from blogagent.services.posts.tags import drop_if_unused, ensure_tags
 from blogagent.services.rows import chunks, free_slug, load
-from blogagent.services.tags import drop_if_unused, ensure_tags
-from blogagent.services.users import user_row
+from blogagent.services.upkeep import mock_text
 from blogagent.text import slugify
 
 Progress = Callable[[int], None]

@@ -11,15 +11,16 @@ from blogagent import limits
 from blogagent.errors import Invalid, NotFound, TooLarge
 from blogagent.models import Post, PostTag, shown_status
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection
-from blogagent.services.access import Actor, editable
-from blogagent.services.posts import editable_row
-from blogagent.services.publishing import restore, set_status
+from blogagent.services.people.access import Actor
+from blogagent.services.people.users import user_row
+from blogagent.services.posts.posts import editable_row
+from blogagent.services.posts.publishing import restore, set_status
+from blogagent.services.posts.selection import choose
+from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
+from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import load
-from blogagent.services.selection import choose
-from blogagent.services.site import zone
-from blogagent.services.tags import drop_if_unused, ensure_tags, find_tag
+from blogagent.services.site.settings import zone
 from blogagent.services.times import parse_time
-from blogagent.services.users import user_row
 from blogagent.text import CJK, MARKS, quoted
 
 _LETTER = f"(?:[^\\W_{CJK}]|[{MARKS}])"

@@ -13,8 +13,8 @@ from sqlalchemy.orm import Session
 from blogagent import clock
 from blogagent.errors import NotFound
 from blogagent.models import Coauthor, Post, PostTag, Redirect, Tag, User, is_public
-from blogagent.services import search
-from blogagent.services.access import has_byline
+from blogagent.services.posts import search
+from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import exists, load
 
 PER_PAGE = 12

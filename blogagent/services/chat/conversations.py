@@ -10,10 +10,10 @@ from blogagent import clock
 from blogagent.models import Message, Turn, User
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.chat import ConversationOut, DailyUsage, MessageOut, Step, Usage
-from blogagent.services.access import Actor
 from blogagent.services.changes.log import changes_of
+from blogagent.services.people.access import Actor
 from blogagent.services.rows import cursor_number, split_page, total
-from blogagent.services.site import zone
+from blogagent.services.site.settings import zone
 from blogagent.services.times import start_of
 from blogagent.text import clip
 

@@ -1,0 +1,1 @@
+"""People: accounts, roles, credentials and signing in."""

@@ -1,0 +1,1 @@
+"""Posts and their tags: editing, selecting, searching and counting."""

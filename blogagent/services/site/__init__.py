@@ -1,0 +1,1 @@
+"""What readers get: the blog's settings, public pages, images, share links and redirects."""
