@@ -88,7 +88,12 @@ class Agent:
         for turn in self.running:
             if (turn.person.id, turn.request.conversation) == (person.id, conversation):
                 turn.stop()
-        await asyncio.to_thread(turns.ask_to_stop, self.db, person, conversation)
+
+        def ask() -> None:
+            with self.db.write(f"chat {person.id}") as session:
+                turns.ask_to_stop(session, person, conversation)
+
+        await asyncio.to_thread(ask)
 
     async def close(self) -> None:
         """Stop the turns that are running, and wait until their answers are stored."""
@@ -236,7 +241,7 @@ class Turn:
         beat = turns.LEASE.total_seconds() / 3
         while not (await asyncio.wait([loop, stop], timeout=beat, return_when=asyncio.FIRST_COMPLETED))[0]:
             with suppress(Unavailable):
-                if await asyncio.to_thread(turns.renew_lease, self.agent.db, self.context.turn_id):
+                if await asyncio.to_thread(self._renew_lease):
                     self.stop()
         stop.cancel()
         loop.cancel()
@@ -253,6 +258,10 @@ class Turn:
             return words
         log.error("turn cut short", exc_info=error)
         return BUG
+
+    def _renew_lease(self) -> bool:
+        with self.agent.db.write(f"turn {self.context.turn_id}") as session:
+            return turns.renew_lease(session, self.context.turn_id)
 
     async def call_tool(self, name: str, arguments: dict[str, Any], call_id: str) -> ToolMessage:
         async with self._tool_lock:

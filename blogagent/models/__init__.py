@@ -11,16 +11,16 @@ from blogagent.models.posts import (
     STATUSES,
     Coauthor,
     Kind,
+    OldPath,
     Post,
     PostTag,
-    Redirect,
     Status,
     Tag,
     is_public,
     shown_status,
 )
 from blogagent.models.research import ResearchPlan
-from blogagent.models.site import Site
+from blogagent.models.site import Redirect, Site
 from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
 
 __all__ = [
@@ -41,6 +41,7 @@ __all__ = [
     "Kind",
     "Message",
     "Note",
+    "OldPath",
     "Post",
     "PostTag",
     "Redirect",

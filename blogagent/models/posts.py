@@ -41,10 +41,10 @@ class Coauthor(Base):
     user_id: Mapped[int] = mapped_column(ForeignKey("users.id"), primary_key=True)
 
 
-class Redirect(Base):
+class OldPath(Base):
     """An address that a post once had. Several posts may have had the same one."""
 
-    __tablename__ = "redirects"
+    __tablename__ = "old_paths"
 
     post_id: Mapped[int] = mapped_column(ForeignKey("posts.id"), primary_key=True)
     path: Mapped[str] = mapped_column(primary_key=True, index=True)
@@ -109,11 +109,11 @@ class Post(Tracked):
 
     tag_links: Mapped[list[PostTag]] = relationship(cascade="all, delete-orphan")
     coauthor_links: Mapped[list[Coauthor]] = relationship(cascade="all, delete-orphan")
-    redirects: Mapped[list[Redirect]] = relationship(cascade="all, delete-orphan")
+    path_links: Mapped[list[OldPath]] = relationship(cascade="all, delete-orphan")
 
     tag_ids = LinkSet("tag_links", PostTag, "tag_id")
     coauthor_ids = LinkSet("coauthor_links", Coauthor, "user_id")
-    old_paths = LinkSet("redirects", Redirect, "path")
+    old_paths = LinkSet("path_links", OldPath, "path")
 
     @property
     def path(self) -> str:

@@ -12,3 +12,12 @@ class Site(Tracked):
     description: Mapped[str] = mapped_column(default="")
     address: Mapped[str] = mapped_column(default="")
     timezone: Mapped[str]
+
+
+class Redirect(Tracked):
+    """An address that leads to another. A post's own earlier addresses are its `old_paths`."""
+
+    __tablename__ = "redirects"
+
+    path: Mapped[str] = mapped_column(unique=True)  # as `links.old_path` gives it
+    target: Mapped[str]  # a path on this blog in the same form, or a whole address elsewhere

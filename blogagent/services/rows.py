@@ -23,7 +23,7 @@ def chunks(items: Sequence[T], size: int = 250) -> Iterator[Sequence[T]]:
 
 def load(session: Session, model: type[Row], ids: Sequence[int]) -> Iterator[Row]:
     """Whole rows, a chunk at a time, so that a change to any number of them needs little memory."""
-    links = [Post.tag_links, Post.coauthor_links, Post.redirects] if issubclass(model, Post) else []
+    links = [Post.tag_links, Post.coauthor_links, Post.path_links] if issubclass(model, Post) else []
     for chunk in chunks(ids):
         query = select(model).where(model.id.in_(chunk)).options(*map(selectinload, links))
         yield from session.scalars(query.order_by(model.id)).all()

@@ -11,7 +11,9 @@ _EXAMPLES = 2
 
 def check_blog(call: Call, _given: Arguments) -> Result:
     """Find broken links, missing images and duplicates, and flag them for review."""
-    flags = checks.check_blog(call.db, call.actor)
+    flags = checks.check_blog(call.session, call.actor)
+    with call.db.write() as session:
+        flags = checks.keep_for_review(session, call.actor, flags)
     if not flags:
         line = "The check found no broken internal links, missing images or duplicates."
         return Result(line, line, {"total": 0})

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.links import OWN_PAGES, old_path
-from blogagent.models import Post, Redirect
+from blogagent.models import OldPath, Post
 from blogagent.transfer.records import Entry, Notes
 
 
@@ -51,7 +51,7 @@ def place(session: Session, entries: Sequence[Entry], matched: dict[int, int], n
                 places[index] = Place(slug, f"/{entry.kind}s/{slug}")
                 if renaming:
                     notes.add("Slugs that are taken get a number", f"{entry.label}: {slug}")
-    holders = dict.fromkeys(session.scalars(select(Redirect.path)), "")
+    holders = dict.fromkeys(session.scalars(select(OldPath.path)), "")
     holders |= {found.path: found.path for found in (*here.values(), *places.values())}
     claims = [(index, entries[index].address) for index in new]
     claims += [(index, alias) for index in new for alias in entries[index].aliases]

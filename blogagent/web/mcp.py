@@ -84,7 +84,8 @@ class Client:
                     minutes = mcp_clients.EXPOSED_MINUTES
                     text += f"\n\nThis token's writes wait for {minutes} minutes after such a read."
         if exposes:
-            mcp_clients.mark_exposed(self.db, self.token)
+            with self.db.write("exposure") as session:
+                mcp_clients.mark_exposed(session, self.token)
         return {
             "content": [{"type": "text", "text": text}],
             "structuredContent": {**data, "text": text},  # some clients show their model only this

@@ -7,7 +7,6 @@ from blogagent.schemas.site import SiteUpdate
 from blogagent.services.chat import notes
 from blogagent.services.people import signin
 from blogagent.services.site import settings as site_settings
-from blogagent.services.upkeep import checks
 from tests.support.loopback import Loopback, Response
 from tests.support.scripted import call, together
 
@@ -54,7 +53,7 @@ def tour(page, blog, db, tell):
         blog.post(words, kind="page", slug="about", status="published")
         blog.write(notes.remember, blog.owner, NoteCreate(text=words))
         blog.token()
-        checks.check_blog(db, blog.owner)
+        blog.check()
         page.goto("/admin")
         counts = [call("count_posts", group_by=by) for by in (["author"], ["tag", "status"])]
         writes = (

@@ -14,6 +14,7 @@ from blogagent.services.changes.delta import BOOKKEEPING, snapshot
 from blogagent.services.people import credentials, users
 from blogagent.services.people.access import actor_for
 from blogagent.services.posts import posts
+from blogagent.services.upkeep import checks
 from blogagent.tools import TOOLS
 
 
@@ -32,6 +33,16 @@ class Blog:
             result = service(write.session, actor, *arguments, **options)
         self.last_change = write.change
         return result
+
+    def commit(self, service, *arguments, **options):
+        """For a write that is not to blog data, and so is no change."""
+        with self.db.write() as session:
+            return service(session, *arguments, **options)
+
+    def check(self, by=None):
+        return self.commit(
+            checks.keep_for_review, by or self.owner, self.read(checks.check_blog, by or self.owner)
+        )
 
     def person(self, name, role="author", **fields):
         data = UserCreate(

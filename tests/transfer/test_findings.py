@@ -8,7 +8,6 @@ from blogagent.schemas.users import UserCreate, UserUpdate
 from blogagent.services.people import users
 from blogagent.services.posts import posts
 from blogagent.services.upkeep import findings
-from blogagent.services.upkeep.checks import check_blog
 from blogagent.transfer.reconcile import reconcile_path
 from tests.transfer.exports import item, page, wxr
 
@@ -23,7 +22,7 @@ def queue(site, actor=None):
 
 
 def checked(site):
-    check_blog(site.db, site.owner)
+    site.check(site.owner)
     return queue(site)
 
 
@@ -48,8 +47,9 @@ def test_a_fix_waits_to_be_asked_for_and_can_be_undone(site):
     [finding] = checked(site)
     assert site.posts[1].content == "[x](/2019/tides.html#high)"
     with pytest.raises(Forbidden):
-        findings.apply_fix(site.db, replace(site.owner, by_agent=True), finding.id)
-    change = findings.apply_fix(site.db, site.owner, finding.id)
+        site.write(findings.apply_fix, replace(site.owner, by_agent=True), finding.id)
+    site.write(findings.apply_fix, site.owner, finding.id)
+    change = site.last_change
     assert (site.posts[1].content, queue(site)) == ("[x](/posts/tides#high)", [])
     site.undo(change.id)
     assert len(checked(site)) == 1
@@ -63,8 +63,8 @@ def test_duplicates_are_flagged_and_their_fixes_merge_them(site):
     found = checked(site)
     assert [finding.kind for finding in found] == ["duplicate person", "duplicate tag", "duplicate post"]
     for finding in found[:2]:
-        findings.apply_fix(site.db, site.owner, finding.id)
-    findings.apply_fix(site.db, site.owner, checked(site)[0].id)
+        site.write(findings.apply_fix, site.owner, finding.id)
+    site.write(findings.apply_fix, site.owner, checked(site)[0].id)
     assert [(post.author_id, post.status) for post in site.posts] == [
         (3, "published"),
         (1, "published"),
@@ -80,13 +80,13 @@ def test_a_fix_is_refused_once_its_subject_has_changed(site):
     [finding] = checked(site)
     site.do(posts.update_post, copy.id, PostUpdate(content="Now its own."))
     with pytest.raises(Conflict):
-        findings.apply_fix(site.db, site.owner, finding.id)
+        site.write(findings.apply_fix, site.owner, finding.id)
 
 
 def test_a_second_check_repeats_nothing_and_respects_a_dismissal(site):
     write(site, "Links", "[a](/a) [b](/b)")
     first, second = checked(site)
-    findings.dismiss(site.db, site.owner, first.id)
+    site.commit(findings.dismiss, site.owner, first.id)
     assert checked(site) == [second]
 
 
@@ -95,11 +95,11 @@ def test_findings_on_people_are_for_admins_and_none_for_authors(site):
     write(site, "Links", "[a](/a)")
     link, person = checked(site)
     assert (person.proposal, queue(site, editor), queue(site, author)) == (None, [link], [])
-    assert len(check_blog(site.db, editor)) == 1
+    assert len(site.check(editor)) == 1
     with pytest.raises(NotFound):
-        findings.dismiss(site.db, editor, person.id)
+        site.commit(findings.dismiss, editor, person.id)
     with pytest.raises(Forbidden):
-        check_blog(site.db, author)
+        site.check(author)
 
 
 def test_reconciling_with_an_export_names_what_is_missing_extra_and_different(site):
@@ -116,7 +116,7 @@ def test_reconciling_with_an_export_names_what_is_missing_extra_and_different(si
     ]
     assert (comparison.same, site.posts[1].status) == (2, "published")
     [fixable] = [finding for finding in queue(site) if finding.proposal]
-    findings.apply_fix(site.db, site.owner, fixable.id)
+    site.write(findings.apply_fix, site.owner, fixable.id)
     assert site.posts[1].status == "private"
 
 
@@ -136,7 +136,7 @@ def test_reconciling_with_a_staff_list_proposes_what_would_make_them_agree(site)
         "Suspend user 4, which keeps their posts",
     ]
     for finding in queue(site):
-        findings.apply_fix(site.db, site.owner, finding.id)
+        site.write(findings.apply_fix, site.owner, finding.id)
     assert (
         reconcile_path(site.db, site.owner, staff)
         .lines()[0]

@@ -78,6 +78,7 @@ _RULES: dict[str, Callable[[Actor, Delta], None]] = {
     "users": _user,
     "tags": _tag,
     "site": _site,
+    "redirects": _site,
     "notes": _personal,
     "research_plans": _personal,
     "images": _image,

@@ -14,7 +14,6 @@ from sqlalchemy import bindparam, delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from blogagent import clock, limits
-from blogagent.db import Database
 from blogagent.errors import Invalid, RateLimited
 from blogagent.models import Change, Message, Turn
 from blogagent.schemas.chat import ChatRequest, ChatResponse, Step, Usage
@@ -99,19 +98,15 @@ def begin_turn(
     return Begun(turn_id, list(reversed(history)))
 
 
-def renew_lease(db: Database, turn_id: str) -> bool:
+def renew_lease(session: Session, turn_id: str) -> bool:
     """Returns whether the person has asked for the turn to stop."""
-    with db.write(f"turn {turn_id}") as session:
-        running = update(Turn).where(Turn.id == turn_id, Turn.lease_until.is_not(None))
-        return bool(
-            session.scalar(running.values(lease_until=clock.now() + LEASE).returning(Turn.stop_asked))
-        )
+    running = update(Turn).where(Turn.id == turn_id, Turn.lease_until.is_not(None))
+    return bool(session.scalar(running.values(lease_until=clock.now() + LEASE).returning(Turn.stop_asked)))
 
 
-def ask_to_stop(db: Database, actor: Actor, conversation: str) -> None:
-    with db.write(f"chat {actor.id}") as session:
-        turns = update(Turn).filter_by(user_id=actor.id, conversation=conversation)
-        session.execute(turns.where(Turn.lease_until.is_not(None)).values(stop_asked=True))
+def ask_to_stop(session: Session, actor: Actor, conversation: str) -> None:
+    turns = update(Turn).filter_by(user_id=actor.id, conversation=conversation)
+    session.execute(turns.where(Turn.lease_until.is_not(None)).values(stop_asked=True))
 
 
 def end_turn(session: Session, actor: Actor, turn_id: str, answer: Answer) -> ChatResponse:

@@ -6,7 +6,6 @@ from datetime import timedelta
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.db import Database
 from blogagent.services.people import credentials
 from blogagent.services.people.access import Actor
 
@@ -21,7 +20,6 @@ def client_actor(session: Session, token: str) -> Actor:
     return replace(actor, by_agent=True, exposed=exposed)
 
 
-def mark_exposed(db: Database, token: str) -> None:
-    with db.write("exposure") as session:
-        if credential := credentials.lookup(session, token):
-            credential.exposed_at = clock.now()
+def mark_exposed(session: Session, token: str) -> None:
+    if credential := credentials.lookup(session, token):
+        credential.exposed_at = clock.now()

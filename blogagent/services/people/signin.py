@@ -6,6 +6,7 @@ All of it lives in rows, so every replica gives the same answer.
 import math
 import unicodedata
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from hashlib import sha256
 
@@ -15,12 +16,10 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, Invalid, NotFound, RateLimited, Unauthenticated
 from blogagent.models import OWNER_ID, Credential, SignInAttempt, User
-from blogagent.schemas.signin import Link, PasswordChange, Welcome
+from blogagent.schemas.signin import Link, Welcome
 from blogagent.schemas.users import UserUpdate, normal_email
-from blogagent.services.changes import change
 from blogagent.services.people import credentials, users
 from blogagent.services.people.access import Actor, actor_for, current
 from blogagent.services.rows import exists
@@ -74,57 +73,77 @@ def read_link(session: Session, secret: str) -> Link:
     )
 
 
-def use_link(db: Database, secret: str, given: Welcome) -> str:
-    """Returns a session's secret. A refusal leaves the link as it was."""
-    with db.read() as session:
-        link = read_link(session, secret)
-        actor = actor_for(session, link.user.id, "console")
+def link_actor(session: Session, secret: str) -> Actor:
+    return actor_for(session, read_link(session, secret).user.id, "console")
+
+
+def use_link(session: Session, secret: str, given: Welcome) -> str:
+    """Returns a session's secret. Call it in a change, whose write lock is what makes the link work once."""
+    link = read_link(session, secret)
     if link.needs_password and not given.password:
         raise Invalid("Choose a password.")
     if given.password and not (email := given.email or link.user.email):
         raise Invalid("Give an e-mail address to sign in with.")
-    digest = given.password and _hash(given.password)
-    with change(db, actor) as write:
-        session = write.session
-        read_link(session, secret)  # again under the write lock, which is what makes it work once
-        users.update_user(session, actor, actor.id, UserUpdate(name=given.name, email=given.email))
-        links = update(Credential).where(Credential.user_id == actor.id, Credential.kind.in_(_LINKS))
-        session.execute(links.values(kind="used link"))
-        if digest:
-            _set_password(session, actor.id, digest)
-            _forgive(session, email or "")
-        return _start_session(session, actor.id)
+    actor = actor_for(session, link.user.id, "console")
+    users.update_user(session, actor, actor.id, UserUpdate(name=given.name, email=given.email))
+    links = update(Credential).where(Credential.user_id == actor.id, Credential.kind.in_(_LINKS))
+    session.execute(links.values(kind="used link"))
+    if given.password:
+        _set_password(session, actor.id, given.password)
+        _forgive(session, email or "")
+    return _start_session(session, actor.id)
 
 
-def sign_in(db: Database, email: str, password: str, client: str) -> str:
-    """Returns a session's secret. An unknown address takes the same work and gets the same answer."""
+@dataclass(frozen=True)
+class Attempt:
+    """A try at a password. It is counted and committed first, so that attempts made at once all count."""
+
+    user_id: int
+    email: str
+    digest: str | None
+    correct: bool = False
+
+    def check(self, password: str) -> "Attempt":
+        """Slow, so do it between transactions. An account with no password takes the same work."""
+        if self.digest is None:
+            _hash(password)
+            return self
+        with suppress(VerifyMismatchError):
+            return replace(self, correct=_HASHER.verify(self.digest, _typed(password)))
+        return self
+
+
+def begin_attempt(session: Session, email: str, client: str) -> Attempt:
     try:
         email = normal_email(email[:400])
     except ValueError as error:
         raise Invalid(f"That is {error}") from None
-    with db.read() as session:
-        user_id = session.scalar(select(User.id).where(User.email == email)) or 0
-    wrong = "The e-mail address or the password is wrong."
-    if not (digest := _verify(db, user_id, email, password, client)):
-        raise Unauthenticated(wrong)
-    with db.write() as session:
-        if _password_of(session, user_id) != digest:  # it was reset while this one was being checked
-            raise Unauthenticated(wrong)
-        return _start_session(session, actor_for(session, user_id, "console").id)
+    _count_attempt(session, email, client)
+    user_id = session.scalar(select(User.id).where(User.email == email)) or 0
+    return Attempt(user_id, email, _password_of(session, user_id))
 
 
-def change_password(db: Database, actor: Actor, data: PasswordChange, client: str) -> str:
-    """Ends every session of theirs, and returns the secret of a new one."""
-    with db.read() as session:
-        email, had_one = users.user_row(session, actor.id).email, has_password(session, actor.id)
-    if email is None:
+def sign_in(session: Session, attempt: Attempt) -> str:
+    """Returns a session's secret. An unknown address gets the same answer as a wrong password."""
+    if not _passes(session, attempt):
+        raise Unauthenticated("The e-mail address or the password is wrong.")
+    return _start_session(session, actor_for(session, attempt.user_id, "console").id)
+
+
+def begin_password_change(session: Session, actor: Actor, client: str) -> Attempt:
+    if (email := users.user_row(session, actor.id).email) is None:
         raise Invalid("Save an e-mail address first: it is what you sign in with.")
-    if had_one and not _verify(db, actor.id, email, data.current, client):
+    if has_password(session, actor.id):
+        return begin_attempt(session, email, client)
+    return Attempt(actor.id, email, None)
+
+
+def change_password(session: Session, attempt: Attempt, password: str) -> str:
+    """Ends every session of theirs, and returns the secret of a new one."""
+    if has_password(session, attempt.user_id) and not _passes(session, attempt):
         raise Invalid("Your current password is wrong.")
-    digest = _hash(data.password)
-    with db.write() as session:
-        _set_password(session, actor.id, digest)
-        return _start_session(session, actor.id)
+    _set_password(session, attempt.user_id, password)
+    return _start_session(session, attempt.user_id)
 
 
 def session_actor(session: Session, secret: str) -> Actor:
@@ -174,9 +193,9 @@ def _password_of(session: Session, user_id: int) -> str | None:
     return session.scalar(select(Credential.digest).filter_by(user_id=user_id, kind="password"))
 
 
-def _set_password(session: Session, user_id: int, digest: str) -> None:
+def _set_password(session: Session, user_id: int, password: str) -> None:
     _revoke(session, user_id, "password", "session", *_LINKS)
-    session.add(Credential(user_id=user_id, kind="password", digest=digest))
+    session.add(Credential(user_id=user_id, kind="password", digest=_hash(password)))
 
 
 def _hash(password: str) -> str:
@@ -188,20 +207,11 @@ def _typed(password: str) -> bytes:
     return unicodedata.normalize("NFKC", password).encode(errors="replace")
 
 
-def _verify(db: Database, user_id: int, email: str, password: str, client: str) -> str | None:
-    """The stored hash, if the password is right."""
-    with db.write("sign in") as session:
-        _count_attempt(session, email, client)  # first, so that attempts made at once all count
-        digest = _password_of(session, user_id)
-    if digest is None:
-        _hash(password)
-        return None
-    with suppress(VerifyMismatchError):
-        _HASHER.verify(digest, _typed(password))
-        with db.write("sign in") as session:
-            _forgive(session, email)
-        return digest
-    return None
+def _passes(session: Session, attempt: Attempt) -> bool:
+    """Not if the password was reset while this one was being checked."""
+    if passes := attempt.correct and _password_of(session, attempt.user_id) == attempt.digest:
+        _forgive(session, attempt.email)
+    return passes
 
 
 def _count_attempt(session: Session, email: str, client: str) -> None:

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from blogagent import clock
 from blogagent.errors import NotFound
-from blogagent.models import Coauthor, Post, PostTag, Redirect, Tag, User, is_public
+from blogagent.models import Coauthor, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.services.posts import search
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import exists, load
@@ -130,7 +130,7 @@ def addresses(session: Session) -> list[tuple[str, datetime | None]]:
 def moved_to(session: Session, old_paths: Sequence[str]) -> str | None:
     """Where the first of these addresses that a public post once had now leads."""
     for path in old_paths:
-        had_it = select(Post.id).join(Redirect).where(Redirect.path == path, is_public())
+        had_it = select(Post.id).join(OldPath).where(OldPath.path == path, is_public())
         if links := _links(session, had_it.order_by(*_NEWEST).limit(1)):
             return links[0].url
     return None

@@ -13,9 +13,8 @@ from rapidfuzz import fuzz, process
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from blogagent.db import Database
 from blogagent.links import OWN_PAGES, host_of, is_local, links_in, old_path, split_url
-from blogagent.models import Post, PostTag, Redirect, Tag, User, is_public
+from blogagent.models import OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.schemas.findings import Fix, Flag
 from blogagent.services.people.access import Actor, current
 from blogagent.services.site.images import all_images
@@ -27,15 +26,16 @@ from blogagent.text import clip, fold
 _MOST_NAMES_COMPARED = 3000  # each with every other
 
 
-def check_blog(db: Database, actor: Actor) -> list[Flag]:
-    """Flag what is found for review, and return what this actor may see of it. The blog is not changed."""
-    with db.read() as session:
-        actor = current(session, actor)
-        actor.require("editor", "check the blog")
-        flags = [*_links(session), *_people(session), *_tags(session), *_posts(session)]
-    with db.write() as session:
-        flags = flag(session, "check", flags)
-    return [found for found in flags if actor.is_at_least("admin") or not found.about_people]
+def check_blog(session: Session, actor: Actor) -> list[Flag]:
+    """It reads every post, so call it without the write lock, and then `keep_for_review`."""
+    current(session, actor).require("editor", "check the blog")
+    return [*_links(session), *_people(session), *_tags(session), *_posts(session)]
+
+
+def keep_for_review(session: Session, actor: Actor, flags: list[Flag]) -> list[Flag]:
+    """Returns those that nobody has dismissed, and that this actor may see."""
+    sees_people = current(session, actor).is_at_least("admin")
+    return [found for found in flag(session, "check", flags) if sees_people or not found.about_people]
 
 
 def _named(post: Any) -> str:
@@ -58,7 +58,7 @@ def _links(session: Session) -> Iterator[Flag]:
         leads_to[f"/{post.kind}s/{post.slug}"].add(post.id)
         if post.public:
             by_slug[fold(post.slug)].append(quote(f"/{post.kind}s/{post.slug}"))
-    for path, post_id in session.execute(select(Redirect.path, Redirect.post_id)):
+    for path, post_id in session.execute(select(OldPath.path, OldPath.post_id)):
         leads_to[path].add(post_id)
     images = {image.url for image in all_images(session)}
     is_served = cache(lambda path: path in images or live_address(session, path))

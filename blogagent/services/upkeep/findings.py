@@ -6,16 +6,13 @@ from hashlib import sha256
 from sqlalchemy import ColumnElement, and_, delete, or_, select
 from sqlalchemy.orm import Session
 
-from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, Invalid, NotFound
 from blogagent.links import rewrite_links
 from blogagent.models import Finding, Post, Tag, Tracked, User
 from blogagent.schemas.base import Page, Paging
-from blogagent.schemas.changes import ChangeOut
 from blogagent.schemas.findings import FindingOut, Fix, Flag
 from blogagent.schemas.posts import PostUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
-from blogagent.services.changes import change
 from blogagent.services.people import users
 from blogagent.services.people.access import Actor, current
 from blogagent.services.posts import posts, tags
@@ -51,22 +48,18 @@ def flag(session: Session, origin: str, flags: Sequence[Flag]) -> list[Flag]:
     return still_open
 
 
-def dismiss(db: Database, actor: Actor, finding_id: int) -> None:
+def dismiss(session: Session, actor: Actor, finding_id: int) -> None:
     """For good: later checks do not raise it again."""
-    with db.write() as session:
-        finding = _finding(session, actor, finding_id)
-        finding.dismissed, finding.message, finding.proposal, finding.fix = True, "", None, None
+    finding = _finding(session, actor, finding_id)
+    finding.dismissed, finding.message, finding.proposal, finding.fix = True, "", None, None
 
 
-def apply_fix(db: Database, actor: Actor, finding_id: int) -> ChangeOut | None:
-    """Make the proposed fix, as a change that can be undone. None if someone had made it already."""
-    with change(db, actor) as write:
-        finding = _finding(write.session, actor, finding_id)
-        if finding.fix is None:
-            raise Invalid("This finding has no obvious fix. Edit by hand, or dismiss it.")
-        _apply(write.session, actor, Fix.model_validate(finding.fix))
-        write.session.delete(finding)
-    return write.change
+def apply_fix(session: Session, actor: Actor, finding_id: int) -> None:
+    finding = _finding(session, actor, finding_id)
+    if finding.fix is None:
+        raise Invalid("This finding has no obvious fix. Edit by hand, or dismiss it.")
+    _apply(session, actor, Fix.model_validate(finding.fix))
+    session.delete(finding)
 
 
 def _open_to(actor: Actor) -> ColumnElement[bool]:

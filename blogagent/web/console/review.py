@@ -31,16 +31,22 @@ def review_page(here: Here, cursor: str = "", more_findings: str = "") -> Respon
 
 @router.post("/findings/check")
 def check(here: Here) -> Outcome:
-    found = checks.check_blog(here.db, here.actor)
+    with here.db.read() as session:
+        found = checks.check_blog(session, here.actor)
+    with here.db.write() as session:
+        found = checks.keep_for_review(session, here.actor, found)
     return done(f"Checked the blog: {counted(len(found), 'finding') if found else 'nothing to flag'}.")
 
 
 @router.post("/findings/{finding_id}/fix")
 def fix(finding_id: RowId, here: Here) -> Outcome:
-    return done(findings.apply_fix(here.db, here.actor, finding_id))
+    with changes.change(here.db, here.actor) as write:
+        findings.apply_fix(write.session, write.actor, finding_id)
+    return done(write.change)
 
 
 @router.post("/findings/{finding_id}/dismiss")
 def dismiss(finding_id: RowId, here: Here) -> Outcome:
-    findings.dismiss(here.db, here.actor, finding_id)
+    with here.db.write() as session:
+        findings.dismiss(session, here.actor, finding_id)
     return done("Dismissed. It will not be flagged again.")

@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from blogagent.db import Database
 from blogagent.errors import BlogError, NotFound, TryLater, Unauthenticated
 from blogagent.schemas.signin import PasswordChange, Welcome
+from blogagent.services.changes import change
 from blogagent.services.people import signin
 from blogagent.services.site import settings as site_settings
 from blogagent.web.console.guard import screen
@@ -27,7 +28,11 @@ def sign_in_page(db: Db) -> Response:
 @router.post("/signin")
 def sign_in(request: Request, db: Db, email: Typed = "", password: Typed = "", next: str = "") -> Response:
     try:
-        secret = signin.sign_in(db, email, password, client_of(request))
+        with db.write("sign in") as session:
+            attempt = signin.begin_attempt(session, email, client_of(request))
+        attempt = attempt.check(password)
+        with db.write() as session:
+            secret = signin.sign_in(session, attempt)
     except BlogError as error:
         return _page(db, "signin.html", error, email=email)
     return _enter(request, secret, next if re.fullmatch(r"/admin([/?][!-~]*)?", next) else "/admin")
@@ -50,7 +55,11 @@ def use_link(
 ) -> Response:
     try:
         given = Welcome() if skip else filled(Welcome, name=name, email=email, password=password)
-        return _enter(request, signin.use_link(db, secret, given), "/admin")
+        with db.read() as session:
+            actor = signin.link_actor(session, secret)
+        with change(db, actor) as write:
+            session_secret = signin.use_link(write.session, secret, given)
+        return _enter(request, session_secret, "/admin")
     except BlogError as error:
         return _link_page(db, secret, error, {"name": name, "email": email})
 
@@ -65,7 +74,11 @@ def sign_out(here: Here, response: Response) -> Outcome:
 
 @router.post("/password")
 def change_password(body: PasswordChange, here: Here, response: Response) -> Outcome:
-    secret = signin.change_password(here.db, here.actor, body, client_of(here.request))
+    with here.db.write("sign in") as session:
+        attempt = signin.begin_password_change(session, here.actor, client_of(here.request))
+    attempt = attempt.check(body.current)
+    with here.db.write() as session:
+        secret = signin.change_password(session, attempt, body.password)
     keep_session(here.request, response, secret)
     return done(
         "Your password is set, and your other devices are signed out.", f"/admin/people/{here.actor.id}"

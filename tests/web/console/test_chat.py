@@ -77,7 +77,7 @@ def test_a_stop_that_reaches_another_replica_ends_the_turn(chat, model, db, blog
     with ThreadPoolExecutor() as pool:
         answer = pool.submit(chat, "write a book", hang)
         until(lambda: model.seen)
-        turns.ask_to_stop(db, blog.owner, "c")
+        blog.commit(turns.ask_to_stop, blog.owner, "c")
         assert "Stopped before the end" in answer.result(30).text
 
 

@@ -15,6 +15,7 @@ from blogagent.errors import RateLimited
 from blogagent.models import Base, Credential
 from blogagent.services.people import signin
 from blogagent.services.startup import open_blog
+from tests.support.blog import Blog
 
 PASSWORD = "correct horse battery"
 MAYA = {"name": "Maya", "email": "maya@example.com", "password": PASSWORD}
@@ -112,7 +113,7 @@ def test_attempts_are_throttled_on_every_replica_until_time_passes(maya, attempt
     assert statuses == [401] * 10 + [429] * 2
     assert int(attempt().headers["retry-after"]) > 800
     with closing(open_blog(settings)) as replica, pytest.raises(RateLimited):
-        signin.sign_in(replica, MAYA["email"], PASSWORD, "another client")
+        Blog(replica).commit(signin.begin_attempt, MAYA["email"], "another client")
     travel(clock.now() + timedelta(minutes=16))
     assert attempt().status_code == 303
 
