@@ -77,6 +77,7 @@ class Tool:
 
     function: Callable[[Call, Any], Result]
     writes: bool = False
+    side_effects: bool = False  # it stores something that is not a change, so it is not read-only either
     destructive: bool = False
     chat_only: bool = False  # it needs a conversation to answer in, so MCP does not serve it
 

@@ -30,4 +30,4 @@ def check_blog(call: Call, _given: Arguments) -> Result:
     return Result(text, text, {"total": len(flags), "kinds": dict(kinds)}, exposes=exposes)
 
 
-TOOLS = [Tool(check_blog)]
+TOOLS = [Tool(check_blog, side_effects=True)]

@@ -53,7 +53,7 @@ class Client:
                 "description": tool.description + (style if tool.name == "create_post" else ""),
                 "inputSchema": tool.schema,
                 "annotations": {
-                    "readOnlyHint": not tool.writes,
+                    "readOnlyHint": not (tool.writes or tool.side_effects),
                     "destructiveHint": tool.destructive,
                     "openWorldHint": False,
                 },

@@ -48,6 +48,7 @@ def test_it_serves_the_registry_without_research_on_any_host(connect, mode):
     tools = {tool.name: tool for tool in connect(lambda mcp: mcp.list_tools(), mode=mode).tools}
     assert set(tools) == set(TOOLS) - {"research"}
     assert tools["get_post"].annotations.read_only_hint
+    assert not tools["check_blog"].annotations.read_only_hint  # it fills the review queue
     assert tools["delete_user"].annotations.destructive_hint
     assert not tools["create_post"].annotations.destructive_hint
     assert "1 user" in connect(lambda mcp: mcp.call_tool("count_users"), mode=mode).content[0].text
