@@ -7,6 +7,7 @@ from blogagent import limits
 
 T = TypeVar("T")
 Id = Annotated[int, Field(ge=1, le=2**53 - 1)]
+SeenVersion = Annotated[Id | None, Field(description="The version that you read; an old one is a conflict")]
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 

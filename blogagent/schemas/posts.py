@@ -6,7 +6,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from blogagent import limits
 from blogagent.models import Kind, Role, Status
-from blogagent.schemas.base import Id, Input
+from blogagent.schemas.base import Id, Input, SeenVersion
 
 
 def within_post_limit(text: str) -> str:
@@ -71,7 +71,7 @@ class PostUpdate(_PostFields):
     read_only = ("id", "url", "mock", "created_at", "updated_at")
 
     title: Title | None = None
-    version: Id | None = Field(None, description="The version that you read; an old one is a conflict")
+    version: SeenVersion = None
 
 
 class Selection(Input):

@@ -4,7 +4,7 @@ from email_validator import EmailNotValidError, validate_email
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from blogagent.models import Role
-from blogagent.schemas.base import Input
+from blogagent.schemas.base import Input, SeenVersion
 
 
 def normal_email(text: str) -> str:
@@ -38,6 +38,7 @@ class UserUpdate(Input):
     bio: Bio | None = None
     role: Role | None = None
     suspended: bool | None = None
+    version: SeenVersion = None
 
 
 class UserFilter(Input):
@@ -54,3 +55,4 @@ class UserOut(BaseModel):
     role: Role
     suspended: bool
     mock: bool
+    version: int

@@ -12,6 +12,7 @@ from blogagent.services.people.access import Actor
 from blogagent.services.posts.publishing import set_status
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import cursor_number, load, split_page, total, unique_slug
+from blogagent.services.versions import check_version
 from blogagent.text import fold, plain, slugify
 
 
@@ -54,10 +55,12 @@ def update_user(session: Session, actor: Actor, user_id: int, data: UserUpdate) 
     user = user_row(session, user_id)
     if user.id != actor.id:
         actor.require("admin", "edit other people")
+    check_version(user, data.version, f"User {user_id}")
     if data.email and data.email != user.email:
         _check_email_free(session, actor, data.email)
-    for field, value in data.model_dump(exclude_none=True).items():
+    for field, value in data.model_dump(exclude={"version"}, exclude_none=True).items():
         setattr(user, field, value)
+    session.flush()
     return user_out(actor, user)
 
 

@@ -20,6 +20,7 @@ from blogagent.services.posts.visibility import editable, readable
 from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, split_page, unique_slug
 from blogagent.services.site.settings import zone
 from blogagent.services.times import localise
+from blogagent.services.versions import check_version
 from blogagent.text import quoted, slugify
 
 
@@ -37,8 +38,7 @@ def get_post(session: Session, actor: Actor, post_id: int) -> PostOut:
 
 def update_post(session: Session, actor: Actor, post_id: int, data: PostUpdate) -> PostOut:
     post = editable_row(session, actor, post_id)
-    if data.version not in (None, post.version):
-        raise Conflict(f"Post {post_id} is now at version {post.version}, not {data.version}. Read it again.")
+    check_version(post, data.version, f"Post {post_id}")
     old_path, was_public = post.path, post.published_at is not None
     _assign(session, post, data)
     if post.path != old_path and was_public:
