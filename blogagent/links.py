@@ -13,7 +13,7 @@ CODE = (
 """Fenced and inline code, where nothing is a link. Needs `re.MULTILINE`."""
 
 OWN_PAGES = re.compile(
-    r"/(|admin|api(/.*)?|docs|healthz|readyz|mcp|pages|page/\d+|search"
+    r"/(|admin|api(/.*)?|docs|healthz|readyz|mcp|archive|authors|pages|page/\d+|search"
     r"|robots\.txt|(sitemap|feed|rss|atom)\.xml|feed|rss)"
 )
 """The addresses that are served whatever the blog holds."""

@@ -10,6 +10,19 @@ MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0e4e"
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _UNSPLIT_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _CONTROLS = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+# Signs that are part of a name: C++, Disney+, C#, F♯, B♭, A* and .NET, but not 1+1, #tag or *stress*.
+_TELLING_SIGN = re.compile(
+    r"(?<=[^\W_])\+\+|(?<=[^\W_])\+(?![\w+])|(?<=\b[a-z])[#♯♭]|(?<=^[a-z])\*(?!\S)|(?<!\S)\.(?=net\b)"
+)
+_SIGN_NAMES = {
+    "++": " plus plus ",
+    "+": " plus ",
+    "#": " sharp ",
+    "♯": " sharp ",
+    "♭": " flat ",
+    "*": " star ",
+    ".": "dot",
+}
 _MARKUP = re.compile(r"[\\`\[<|~]|(?<! )\*|\*(?! )")
 
 
@@ -24,6 +37,7 @@ def fold(text: str) -> str:
 def slugify(text: str) -> str:
     """A slug that keeps non-Latin letters, which browsers show as they are."""
     bare = fold(text).replace("'", "").replace("’", "")
+    bare = _TELLING_SIGN.sub(lambda sign: _SIGN_NAMES[sign[0]], bare)
     letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in bare)
     return "-".join(letters.split())[:80].strip("-")
 

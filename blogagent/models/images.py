@@ -7,14 +7,18 @@ from blogagent import clock
 from blogagent.models.base import Base, Tracked
 
 
+def folder_of(file: str) -> str:
+    return "images" if file.endswith((".gif", ".jpg", ".png", ".svg", ".webp")) else "files"
+
+
 class Image(Tracked):
-    """An image is served while this row exists."""
+    """A picture, or a file that posts link to. It is served while this row exists."""
 
     __tablename__ = "images"
 
     file: Mapped[str] = mapped_column(unique=True)  # a hash of its bytes, and its format's extension
-    name: Mapped[str]  # what the uploaded file was called, which readers never see
-    width: Mapped[int]
+    name: Mapped[str]  # what it was called, which readers see only as a file's download name
+    width: Mapped[int]  # 0 for a file
     height: Mapped[int]
     size: Mapped[int]
     user_id: Mapped[int]
@@ -22,7 +26,7 @@ class Image(Tracked):
 
     @property
     def url(self) -> str:
-        return f"/images/{self.file}"
+        return f"/{folder_of(self.file)}/{self.file}"
 
 
 class Blob(Base):

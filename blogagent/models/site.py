@@ -12,6 +12,8 @@ class Site(Tracked):
     description: Mapped[str] = mapped_column(default="")
     address: Mapped[str] = mapped_column(default="")
     timezone: Mapped[str]
+    language: Mapped[str] = mapped_column(default="en", server_default="en")  # a BCP 47 tag
+    menu: Mapped[str] = mapped_column(default="", server_default="")  # a label and an address on each line
 
 
 class Redirect(Tracked):

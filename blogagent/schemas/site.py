@@ -2,10 +2,15 @@ import re
 from typing import Annotated
 from zoneinfo import available_timezones
 
+from babel import Locale
+from babel.core import get_locale_identifier, parse_locale
 from pydantic import AfterValidator, BaseModel, Field, HttpUrl, StringConstraints, ValidationError
 
+from blogagent import limits
 from blogagent.schemas.base import Input, SeenVersion
+from blogagent.text import clip
 
+_MENU_ADDRESS = re.compile(r"(/(?!/)|https?://[^/\\]|mailto:.|tel:.)[^\\\x00-\x1f\x7f]*", re.I)
 _OFFSET = re.compile(r"(?:gmt|utc)?_?([+-])_?(\d\d?)(?::?00)?")
 
 
@@ -32,6 +37,40 @@ def _address(text: str) -> str:
     return str(url).rstrip("/")
 
 
+def _language(text: str) -> str:
+    """A tag such as pt-BR, from that in any case or from a language's English name."""
+    names = {name.lower(): code for code, name in Locale("en").languages.items()}
+    wanted = text.strip()
+    try:
+        parts = parse_locale(names.get(wanted.lower(), wanted).replace("-", "_"))
+        if parts[0] in names.values() and len(parts) == 4:
+            return get_locale_identifier(parts, sep="-")
+    except ValueError:
+        pass
+    raise ValueError("not a language; use a tag such as en, de or pt-BR")
+
+
+def menu_links(menu: str) -> list[tuple[str, str]]:
+    """Each line's label and address."""
+    lines = (" ".join(line.split()).rpartition(" ") for line in menu.splitlines() if line.strip())
+    return [(label, address) for label, _, address in lines]
+
+
+def _menu(text: str) -> str:
+    links = menu_links(text)
+    if len(links) > limits.MENU_LINKS:
+        raise ValueError(f"a menu holds up to {limits.MENU_LINKS} links")
+    for number, (label, address) in enumerate(links, 1):
+        if not (label and _MENU_ADDRESS.fullmatch(address)):
+            raise ValueError(
+                f"link {number} needs a label and then an address that starts with /, https://, mailto: "
+                "or tel:, as in “About /pages/about”"
+            )
+        if len(label) > limits.MENU_LABEL_CHARACTERS:
+            raise ValueError(f"the label of link {number} is past {limits.MENU_LABEL_CHARACTERS} characters")
+    return "\n".join(f"{clip(label)} {address}" for label, address in links)
+
+
 class SiteUpdate(Input):
     title: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)] | None = (
         None
@@ -39,6 +78,10 @@ class SiteUpdate(Input):
     description: Annotated[str, Field(max_length=500)] | None = None
     address: Annotated[str, Field(max_length=300), AfterValidator(_address)] | None = None
     timezone: Annotated[str, Field(max_length=80), AfterValidator(_zone)] | None = None
+    language: Annotated[str, Field(max_length=80), AfterValidator(_language)] | None = None
+    menu: Annotated[str, Field(max_length=10_000), AfterValidator(_menu)] | None = Field(
+        None, description="A label and an address on each line. If empty, the menu lists the blog's pages."
+    )
     version: SeenVersion = None
 
 
@@ -47,6 +90,8 @@ class SiteOut(BaseModel):
     description: str
     address: str
     timezone: str
+    language: str
+    menu: str
 
 
 class SettingsOut(SiteOut):

@@ -1,5 +1,6 @@
-"""Checking an uploaded picture and making it fit to publish. Nothing here touches the database."""
+"""Checking a picture or a linked file and making it fit to publish. Nothing here touches the database."""
 
+import re
 import struct
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
@@ -8,12 +9,13 @@ from io import BytesIO
 from math import isqrt
 from typing import Any
 
+from lxml import etree
 from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from blogagent import limits
 from blogagent.errors import Invalid, TooLarge
+from blogagent.services.site.file_types import FILE_TYPES, IMAGE_TYPES, extension_of
 
-MEDIA_TYPES = {"jpg": "image/jpeg", "png": "image/png", "gif": "image/gif", "webp": "image/webp"}
 _LARGEST = (2400, 12_000)  # tall, so that a long screenshot stays legible
 _SMALL = (1000, 2000)
 _MOST_FRAMES = 5_000
@@ -27,6 +29,7 @@ _HARMLESS = {
     *("transparency", "background", "version", "extension", "loop", "duration", "timestamp"),
     *("bbox", "blend", "disposal", "default_image"),
 }
+_SVG_SIZE = re.compile(r"(\d{1,6})(?:\.\d*)?(?:px)?[\s,]+(\d{1,6})(?:\.\d*)?(?:px)?$")
 _JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 # The largest picture takes over half a gigabyte, which the allocator then keeps for the thread that used it.
 _ONE_THREAD = ThreadPoolExecutor(1)
@@ -55,6 +58,19 @@ def prepare(data: bytes) -> Picture:
     return _ONE_THREAD.submit(_prepare, data).result()
 
 
+def is_storable(name: str) -> bool:
+    """Whether a file of this name is of a kind that `prepare_file` takes."""
+    return extension_of(name) in {*IMAGE_TYPES, "jpeg", "jfif", "avif", *FILE_TYPES}
+
+
+def prepare_file(data: bytes, name: str) -> Picture:
+    """A linked file keeps its bytes, and is known by its name. Anything else must be a picture."""
+    if (extension := extension_of(name)) not in FILE_TYPES:
+        return prepare(data)
+    _check_bytes(data, "The file")
+    return Picture(data, extension, 0, 0)
+
+
 def _prepare(data: bytes) -> Picture:
     try:
         with Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image:
@@ -69,15 +85,28 @@ def _prepare(data: bytes) -> Picture:
                 small = _redraw(image, extension, 1, _SMALL).data
                 picture = replace(picture, small=small if len(small) < len(picture.data) else None)
     except UnidentifiedImageError:
-        if b"<svg" in data[:4096].lower():
-            raise Invalid("SVG images are refused, because they can carry scripts. Save it as PNG.") from None
-        raise Invalid("That file is not a JPEG, PNG, GIF, WebP or AVIF image.") from None
+        if b"<svg" in data:
+            return _drawing(data)
+        raise Invalid("That file is not a JPEG, PNG, GIF, WebP, AVIF or SVG image.") from None
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise _too_many_pixels() from None
     except _DAMAGE as error:
         raise Invalid(f"The image is damaged: {error}.") from None
     _check_bytes(picture.data, "Once converted, the image")
     return picture
+
+
+def _drawing(data: bytes) -> Picture:
+    """An SVG keeps its bytes, since the headers that it is served with keep it from running anything."""
+    try:
+        root = etree.fromstring(data)
+    except etree.XMLSyntaxError as error:
+        raise Invalid(f"The SVG image is damaged: {error.msg}.") from None
+    if root.tag != "{http://www.w3.org/2000/svg}svg" or not len(root):
+        raise Invalid("Browsers would show nothing for that SVG: it lacks an <svg xmlns=…> with content.")
+    stated = f"{root.get('width')} {root.get('height')}"
+    size = _SVG_SIZE.fullmatch(stated) or _SVG_SIZE.search(root.get("viewBox", "")[-100:].strip())
+    return Picture(data, "svg", *((int(size[1]), int(size[2])) if size else (300, 150)))
 
 
 def _check_bytes(data: bytes, subject: str) -> None:

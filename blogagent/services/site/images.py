@@ -1,4 +1,4 @@
-"""Images, kept in the database so that every replica and every backup has them."""
+"""Images and linked files, kept in the database so that every replica and every backup has them."""
 
 import re
 from collections.abc import Iterator
@@ -11,11 +11,21 @@ from blogagent.models import Blob, Image, Post
 from blogagent.schemas.images import ImageOut
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import exists
-from blogagent.services.site.image_processing import Picture, prepare
+from blogagent.services.site.image_processing import Picture, is_storable, prepare, prepare_file
 from blogagent.text import clip
 
-__all__ = ["Picture", "add_image", "all_images", "files_in_use", "image_bytes", "prepare"]
-_ADDRESS = re.compile(r"/images/(?:small/)?([\da-f]{32}\.[a-z]+)")
+__all__ = [
+    "Picture",
+    "add_image",
+    "all_images",
+    "files_in_use",
+    "image_bytes",
+    "is_storable",
+    "name_of",
+    "prepare",
+    "prepare_file",
+]
+_ADDRESS = re.compile(r"/(?:images|images/small|files)/([\da-f]{32}\.[a-z\d]+)")
 
 
 def add_image(session: Session, actor: Actor, data: bytes | Picture, name: str) -> ImageOut:
@@ -37,10 +47,14 @@ def image_bytes(session: Session, url: str, *, small: bool = False) -> bytes:
     """Needs no actor: an image's address cannot be guessed, and whoever has it may see the image."""
     column = func.coalesce(Blob.small, Blob.data) if small else Blob.data
     stored = select(column).select_from(Blob).join(Image, Image.file == Blob.file)
-    data = session.scalar(stored.where(Image.file == url.removeprefix("/images/")))
+    data = session.scalar(stored.where(Image.file == url.rpartition("/")[2]))
     if data is None:
         raise NotFound("There is no image at that address.")
     return data
+
+
+def name_of(session: Session, file: str) -> str:
+    return session.scalars(select(Image.name).where(Image.file == file)).one()
 
 
 def all_images(session: Session) -> Iterator[ImageOut]:
@@ -48,9 +62,10 @@ def all_images(session: Session) -> Iterator[ImageOut]:
 
 
 def files_in_use(session: Session) -> set[str]:
-    """Those that any post shows, in the trash too."""
+    """Those that any post shows or links to, in the trash too."""
     text = Post.cover + " " + Post.content
-    texts = session.scalars(select(text).where(text.contains("/images/")).execution_options(yield_per=100))
+    mentions = text.contains("/images/") | text.contains("/files/")
+    texts = session.scalars(select(text).where(mentions).execution_options(yield_per=100))
     return {file for text in texts for file in _ADDRESS.findall(text)}
 
 

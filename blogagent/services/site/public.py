@@ -7,19 +7,21 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, Select, func, select, tuple_
+from sqlalchemy import ColumnElement, Select, func, select, true, tuple_
 from sqlalchemy.orm import Session
 
 from blogagent import clock
 from blogagent.errors import NotFound
-from blogagent.models import Coauthor, OldPath, Post, PostTag, Tag, User, is_public
+from blogagent.models import Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
+from blogagent.models.images import folder_of
 from blogagent.services.posts import search
 from blogagent.services.posts.visibility import has_byline
-from blogagent.services.rows import exists, load
+from blogagent.services.rows import exists, load, total
 
 PER_PAGE = 12
 _NEWEST = Post.dated_at.desc(), Post.id.desc()
 _COPIED = ("kind", "title", "url", "guid", "excerpt", "content", "cover", "cover_alt")
+_ALWAYS_LIVE = ("/", "/admin", "/feed.xml", "/robots.txt", "/search", "/sitemap.xml")
 _MISSING = "There is nothing at this address."
 
 
@@ -85,18 +87,18 @@ def latest(session: Session, number: int, *, kind: str = "post", size: int = PER
     return _listing(session, _public(kind), _NEWEST, number, size)
 
 
-def tagged(session: Session, slug: str, number: int) -> tuple[Link, Listing]:
+def tagged(session: Session, slug: str, number: int, size: int = PER_PAGE) -> tuple[Link, Listing]:
     tag = session.scalar(select(Tag).where(Tag.slug == slug, ~Tag.internal))
     if tag is None:
         raise NotFound(_MISSING)
-    return _tag(tag), _archive(session, _has_tag(tag.id), number)
+    return _tag(tag), _archive(session, _has_tag(tag.id), number, size)
 
 
-def written_by(session: Session, slug: str, number: int) -> tuple[Link, Listing]:
+def written_by(session: Session, slug: str, number: int, size: int = PER_PAGE) -> tuple[Link, Listing]:
     user = session.scalar(select(User).where(User.slug == slug))
     if user is None:
         raise NotFound(_MISSING)
-    return _author(user), _archive(session, has_byline(user.id), number)
+    return _author(user), _archive(session, has_byline(user.id), number, size)
 
 
 def found(session: Session, query: str, number: int) -> Listing:
@@ -127,13 +129,35 @@ def addresses(session: Session) -> list[tuple[str, datetime | None]]:
     ]
 
 
-def moved_to(session: Session, old_paths: Sequence[str]) -> str | None:
-    """Where the first of these addresses that a public post once had now leads."""
-    for path in old_paths:
-        had_it = select(Post.id).join(OldPath).where(OldPath.path == path, is_public())
-        if links := _links(session, had_it.order_by(*_NEWEST).limit(1)):
-            return links[0].url
-    return None
+def moved_to(session: Session, old_path: str) -> str | None:
+    """The address of the newest public post that once had this one."""
+    had_it = select(Post.id).join(OldPath).where(OldPath.path == old_path, is_public())
+    return next((link.url for link in _links(session, had_it.order_by(*_NEWEST).limit(1))), None)
+
+
+def is_list(path: str) -> bool:
+    """Whether it is spelt like the home page, a tag's or an author's, which have pages and a feed."""
+    return bool(re.fullmatch(r"/|/(tags|authors)/[^/?#]+", path))
+
+
+def is_live(session: Session, path: str) -> bool:
+    """Whether a reader is shown something at exactly this path."""
+    if path in _ALWAYS_LIVE:
+        return True
+    if is_list(path):
+        return bool(session.scalar(select(_any(_listed_at(path)))))
+    if path == "/pages":
+        return exists(session, Post, Post.kind == "page", is_public())
+    section, _, name = path[1:].partition("/")
+    if section in ("images", "files"):
+        return folder_of(name) == section and exists(session, Image, Image.file == name)
+    kind = {"posts": "post", "pages": "page"}.get(section)
+    return bool(kind) and exists(session, Post, Post.slug == name, Post.kind == kind, is_public())
+
+
+def last_page(session: Session, path: str) -> int:
+    """Of the list at a path that `is_list`."""
+    return -(-total(session, Post, Post.kind == "post", is_public(), _listed_at(path)) // PER_PAGE)
 
 
 def live_address(session: Session, path: str) -> str | None:
@@ -182,9 +206,20 @@ def _has_tag(tag_id: int) -> ColumnElement[bool]:
     return Post.id.in_(select(PostTag.post_id).where(PostTag.tag_id == tag_id))
 
 
-def _archive(session: Session, where: ColumnElement[bool], number: int) -> Listing:
+def _listed_at(path: str) -> ColumnElement[bool]:
+    section, _, slug = path[1:].partition("/")
+    if section == "tags":
+        return Post.id.in_(select(PostTag.post_id).join(Tag).where(Tag.slug == slug, ~Tag.internal))
+    if section == "authors":
+        person = select(User.id).where(User.slug == slug).scalar_subquery()
+        shared = select(Coauthor.post_id).where(Coauthor.user_id == person)
+        return (Post.author_id == person) | Post.id.in_(shared)
+    return true()
+
+
+def _archive(session: Session, where: ColumnElement[bool], number: int, size: int) -> Listing:
     """A tag or a person with nothing public must look like one that does not exist."""
-    listing = _listing(session, _public().where(where), _NEWEST, number, PER_PAGE)
+    listing = _listing(session, _public().where(where), _NEWEST, number, size)
     if not listing.total:
         raise NotFound(_MISSING)
     return listing

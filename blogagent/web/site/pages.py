@@ -4,24 +4,22 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlencode
+from urllib.parse import parse_qsl, quote, urlencode
 
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
 from blogagent.schemas.site import SiteOut
-from blogagent.services.site import images, public, share_links
-from blogagent.services.site.image_processing import MEDIA_TYPES
+from blogagent.services.site import public, share_links
+from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.settings import get_site
 from blogagent.text import clip
-from blogagent.web.site.replies import FOREVER, Reply, policy, redirect
+from blogagent.web.site.replies import Reply, policy, redirect
 from blogagent.web.site.theming import Theme
 
 SITEMAP_SIZE = 50_000  # the protocol's limit
 _FEED_SIZE = 20
 _IN_NAVIGATION = 5
-_OLD_FEEDS = ("/feed", "/feed/atom", "/rss", "/rss.xml", "/atom.xml", "/index.xml")
-_POST_NUMBER = re.compile(r"(?:^|&)((?:p|page_id)=\d+)")
 _PRIVATE = {
     "cache-control": "no-store",
     "content-security-policy": policy("'self'"),
@@ -56,9 +54,7 @@ class Visit:
 
 
 def home(visit: Visit, number: str = "1") -> Reply:
-    if visit.query and (moved := public.moved_to(visit.session, _with_query("/", visit.query))):
-        return redirect(moved)
-    if _POST_NUMBER.search(visit.query):
+    if visit.query and visit.path == "/" and destination(visit.session, "/", visit.query) != "/":
         raise NotFound
     listing = public.latest(visit.session, _page_number(number))
     topics = public.topics(visit.session) if listing.number == 1 else []
@@ -119,6 +115,16 @@ def feed(visit: Visit) -> Reply:
     return Reply(visit.text("feed.xml", posts=posts), "application/rss+xml")
 
 
+def tag_feed(visit: Visit, slug: str) -> Reply:
+    subject, listing = public.tagged(visit.session, slug, 1, size=_FEED_SIZE)
+    return Reply(visit.text("feed.xml", posts=listing.posts, subject=subject), "application/rss+xml")
+
+
+def author_feed(visit: Visit, slug: str) -> Reply:
+    subject, listing = public.written_by(visit.session, slug, 1, size=_FEED_SIZE)
+    return Reply(visit.text("feed.xml", posts=listing.posts, subject=subject), "application/rss+xml")
+
+
 def sitemap(visit: Visit, number: str | None = None) -> Reply:
     addresses = public.addresses(visit.session)
     parts = -(-len(addresses) // SITEMAP_SIZE)
@@ -134,24 +140,12 @@ def robots(visit: Visit) -> Reply:
     return Reply(visit.text("robots.txt"), "text/plain")
 
 
-def image(visit: Visit, file: str, *, small: bool = False) -> Reply:
-    data = images.image_bytes(visit.session, file, small=small)
-    return Reply(data, MEDIA_TYPES[file.rpartition(".")[2]], headers=FOREVER)
-
-
 def elsewhere(visit: Visit) -> Reply:
     """For an address that shows nothing: where it has moved to, or else the 404 page."""
-    path = f"/{visit.path.strip('/')}"
-    old_paths = [*_with_query(path, visit.query), path, path.removesuffix("/index.html")]
-    moved = public.live_address(visit.session, path) or public.moved_to(visit.session, old_paths)
-    moved = moved or ("/feed.xml" if path in _OLD_FEEDS else None)
-    return redirect(moved) if moved else Reply(visit.html("404.html"), status=404)
-
-
-def _with_query(path: str, query: str) -> list[str]:
-    """WordPress's /?p=12 is still that post when a campaign has added its own parameters."""
-    queries = [unquote(query).replace("\x00", ""), *_POST_NUMBER.findall(query)[:1]] if query else []
-    return [f"{path}?{query}" for query in queries]
+    moved = destination(visit.session, visit.path, visit.query)
+    if moved and moved != quote(visit.path):
+        return redirect(moved)
+    return Reply(visit.html("404.html"), status=404)
 
 
 def _page_number(text: str) -> int:

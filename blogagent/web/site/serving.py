@@ -16,7 +16,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from blogagent.errors import NotFound
-from blogagent.web.site import pages
+from blogagent.web.site import files, pages
 from blogagent.web.site.cache import Edition, PageCache
 from blogagent.web.site.replies import Reply
 from blogagent.web.site.theming import Theme
@@ -71,15 +71,18 @@ _ROUTES: dict[str, _Page | _Static] = {
     "/": _Page(pages.home, reads_query=True),
     "/feed.xml": _Page(pages.feed),
     "/theme/{name:path}": _Static(),
-    "/images/small/{file}": _Page(partial(pages.image, small=True), cached=False),
-    "/images/{file:path}": _Page(pages.image, cached=False),
-    "/page/{number}": _Page(pages.home),
+    "/images/small/{file}": _Page(partial(files.stored, small=True), cached=False),
+    "/images/{file:path}": _Page(files.stored, cached=False),
+    "/files/{file:path}": _Page(files.stored, cached=False),
+    "/page/{number:path}": _Page(pages.home),
     "/pages": _Page(pages.all_pages),
     "/pages/page/{number}": _Page(pages.all_pages),
     "/pages/{slug:path}": _Page(pages.page),
     "/tags/{slug}/page/{number}": _Page(pages.tag),
+    "/tags/{slug}/feed.xml": _Page(pages.tag_feed),
     "/tags/{slug:path}": _Page(pages.tag),
     "/authors/{slug}/page/{number}": _Page(pages.author),
+    "/authors/{slug}/feed.xml": _Page(pages.author_feed),
     "/authors/{slug:path}": _Page(pages.author),
     "/search": _Page(pages.search, reads_query=True),
     "/preview/{secret}": _Page(pages.preview, cached=False),

@@ -1,10 +1,10 @@
 <?xml version="1.0" encoding="utf-8"?>
 <rss version="2.0" xmlns:atom="http://www.w3.org/2005/Atom" xmlns:content="http://purl.org/rss/1.0/modules/content/" xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:media="http://search.yahoo.com/mrss/">
 <channel>
-  <title>{{ site.title }}</title>
-  <link>{{ origin }}/</link>
+  <title>{{ subject.name ~ " · " if subject }}{{ site.title }}</title>
+  <link>{{ origin }}{{ subject.url if subject else "/" }}</link>
   <description>{{ site.description or site.title }}</description>
-  <atom:link href="{{ origin }}/feed.xml" rel="self" type="application/rss+xml"/>
+  <atom:link href="{{ origin }}{{ subject.url if subject }}/feed.xml" rel="self" type="application/rss+xml"/>
   {% if posts %}
   <lastBuildDate>{{ posts | map(attribute="updated") | max | rfc822 }}</lastBuildDate>
   {% endif %}

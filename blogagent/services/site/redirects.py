@@ -1,0 +1,168 @@
+"""Adding, removing and listing redirects. `old_addresses` follows them."""
+
+import re
+from urllib.parse import quote, unquote
+
+from pydantic import HttpUrl, ValidationError
+from sqlalchemy import func, null, or_, select, union_all
+from sqlalchemy.orm import Session
+
+from blogagent import limits
+from blogagent.errors import Conflict, Invalid, NotFound
+from blogagent.links import OWN_PAGES, is_local, old_path, split_url
+from blogagent.models import OldPath, Post, Redirect
+from blogagent.schemas.base import Page
+from blogagent.schemas.redirects import RedirectOut, RedirectQuery
+from blogagent.services.people.access import Actor
+from blogagent.services.rows import cursor_number
+from blogagent.services.site import public
+from blogagent.services.site.old_addresses import destination, respelled, without_own_host
+from blogagent.text import quoted
+
+_OWN_FOLDERS = re.compile(
+    r"/(admin|mcp|preview)/.*|/(images|images/small|files)/[\da-f]{32}\.\w+|/sitemap-\d+\.xml"
+)
+# Browsers drop tabs and line breaks from an address, and read a backslash as a slash.
+_UNSAFE = re.compile(r"[\\\x00-\x1f\x7f\ud800-\udfff]")
+
+
+def add_redirect(
+    session: Session, actor: Actor, path: str, target: str, *, replace: bool = False
+) -> RedirectOut:
+    """Adding the same one again changes nothing. Only with `replace` does a path get another target."""
+    actor.require("admin", "add a redirect")
+    path, target = _checked_path(path), _checked_target(session, target)
+    _refuse_loop(session, path, target)
+    row = _starting_at(session, path)
+    if row and row.target != target and not replace:
+        raise Conflict(f"{quoted(path)} already leads to {quoted(row.target)}. Remove that redirect first.")
+    _point(session, path, target)
+    return RedirectOut(path=path, target=target)
+
+
+def remove_redirect(session: Session, actor: Actor, path: str) -> None:
+    """Also from every post that has it as an earlier address."""
+    actor.require("admin", "remove a redirect")
+    # The list shows paths decoded, and decoding one of those again could change it.
+    for spelling in (_UNSAFE.sub("", path), old_path(_UNSAFE.sub("", path))):
+        posts = session.scalars(select(Post).join(OldPath).where(OldPath.path == spelling)).all()
+        for post in posts:
+            post.old_paths = set(post.old_paths) - {spelling}
+        if row := _starting_at(session, spelling):
+            session.delete(row)
+        if row or posts:
+            return
+    raise NotFound(f"No redirect starts at {quoted(path)}.")
+
+
+def move_address(session: Session, old: str, new: str) -> None:
+    """For a tag or an author whose page has moved. The caller has checked the right to move it."""
+    old, new = old_path(old), old_path(new)
+    if old == new:
+        return
+    if row := _starting_at(session, new):
+        session.delete(row)
+        session.flush()
+    for row in session.scalars(select(Redirect).where(Redirect.target == old)).all():
+        row.target = new
+    _point(session, old, new)
+
+
+def list_redirects(session: Session, actor: Actor, query: RedirectQuery) -> Page[RedirectOut]:
+    """Those that were added, then posts' earlier addresses, each in the order of their paths."""
+    actor.require("admin", "list redirects")
+    both = union_all(
+        select(OldPath.path, ("/" + Post.kind + "s/" + Post.slug).label("target"), OldPath.post_id).join(
+            Post
+        ),
+        select(Redirect.path, Redirect.target, null()),
+    ).subquery()
+    words = unquote(query.q.strip()).replace("\x00", "")
+    spellings = {words, old_path(query.q)} if "/" in words else {words}
+    wanted = or_(
+        *(
+            column.icontains(text, autoescape=True)
+            for column in (both.c.path, both.c.target)
+            for text in spellings
+            if text != "/" or words == "/"
+        )
+    )
+    total = session.execute(select(func.count()).select_from(both).where(wanted)).scalar_one()
+    start = cursor_number(query) or 0
+    order = both.c.post_id.is_not(None), both.c.path, both.c.post_id
+    rows = session.execute(select(both).where(wanted).order_by(*order).offset(start).limit(query.limit))
+    items = [RedirectOut(**row._mapping, problem=problem_with(session, row.path)) for row in rows]
+    return Page(
+        items=items, total=total, next=str(start + query.limit) if start + query.limit < total else None
+    )
+
+
+def problem_with(session: Session, path: str) -> str | None:
+    """Why a redirect that starts here does nothing just now."""
+    if public.is_live(session, path):
+        return "a public page has this address"
+    bare, _, query = path.partition("?")
+    found = destination(session, bare, quote(query, safe="=&"))
+    return None if found and found != quote(bare) else "its target is missing or not public"
+
+
+def _starting_at(session: Session, path: str) -> Redirect | None:
+    return session.scalar(select(Redirect).where(Redirect.path == path))
+
+
+def _point(session: Session, path: str, target: str) -> None:
+    if row := _starting_at(session, path):
+        row.target = target
+    else:
+        session.add(Redirect(path=path, target=target))
+    session.flush()
+
+
+def _checked_text(text: str, what: str) -> str:
+    text = text.strip()
+    if _UNSAFE.search(text) or _UNSAFE.search(unquote(text)):
+        raise Invalid(f"A redirect's {what} cannot hold a backslash or a control character.")
+    if len(unquote(text).encode()) > limits.ADDRESS_BYTES:
+        raise Invalid(f"A redirect's {what} is limited to {limits.ADDRESS_BYTES:,} bytes.")
+    if not re.match(r"/(?!/)|https?://", text, re.I):
+        raise Invalid(f"A redirect's {what} starts with one / or with https://, unlike {quoted(text)}.")
+    return text
+
+
+def _checked_path(text: str) -> str:
+    path = old_path(_checked_text(text, "old address"))
+    bare, _, query = path.partition("?")
+    if (OWN_PAGES.fullmatch(bare) and not (bare == "/" and query)) or _OWN_FOLDERS.fullmatch(bare):
+        raise Invalid(f"{quoted(path)} is one of the blog's own addresses, so it cannot redirect.")
+    if "*" in bare:
+        raise Invalid(f"{quoted(path)} is a pattern. A redirect starts at one exact address.")
+    return path
+
+
+def _checked_target(session: Session, text: str) -> str:
+    target = without_own_host(session, _checked_text(text, "target"))
+    if is_local(target):
+        _, path, query, fragment = split_url(target)
+        if path.startswith("/preview/"):
+            raise Invalid("A share link shows a post that is not public, so no redirect may lead to one.")
+        return f"/{path.strip('/')}{query}{fragment}"
+    try:
+        url = HttpUrl(target)
+    except ValidationError:
+        raise Invalid(f"{quoted(target)} is not a web address.") from None
+    if url.username or url.password:
+        raise Invalid("A redirect's target cannot hold a user name or a password.")
+    return str(url)
+
+
+def _refuse_loop(session: Session, path: str, target: str) -> None:
+    seen = set()
+    step: str | None = target
+    while step and is_local(step) and step not in seen:
+        seen.add(step)
+        here = old_path(step)
+        bare = here.partition("?")[0]
+        if path in (here, bare):
+            raise Invalid(f"{quoted(target)} leads back to {quoted(path)}, which would be a loop.")
+        row = _starting_at(session, here) or _starting_at(session, bare)
+        step = without_own_host(session, row.target) if row else next(iter(respelled(bare)), None)
