@@ -41,7 +41,7 @@ def reconcile(path: Source, as_json: AsJson = False, everything: Everything = Fa
 
 def export(folder: Annotated[Path, typer.Argument(help="A new or empty folder")]) -> None:
     """Write the blog as Markdown with its images, people and redirects, which `import` reads back."""
-    from blogagent.transfer.exporter import export_blog
+    from blogagent.transfer.native.exporter import export_blog
 
     with opened() as (db, actor):
         exported = export_blog(db, actor, folder)

@@ -24,13 +24,13 @@ from blogagent.services.rows import chunks, exists, total
 from blogagent.services.site import settings as site_settings
 from blogagent.services.site.images import add_image
 from blogagent.text import plain, slugify
-from blogagent.transfer.addresses import Place, Slugs, place
-from blogagent.transfer.fitting import fit, fit_slug
-from blogagent.transfer.matching import match_people, match_posts, person_key, source_key
-from blogagent.transfer.pictures import UNUSABLE, Pictures
 from blogagent.transfer.records import Entry, Person, Progress, storable
-from blogagent.transfer.relinking import Relinker
 from blogagent.transfer.report import Report, topics
+from blogagent.transfer.saving.addresses import Place, Slugs, place
+from blogagent.transfer.saving.fitting import fit, fit_slug
+from blogagent.transfer.saving.matching import match_people, match_posts, person_key, source_key
+from blogagent.transfer.saving.pictures import UNUSABLE, Pictures
+from blogagent.transfer.saving.relinking import Relinker
 from blogagent.transfer.sources import open_source
 
 

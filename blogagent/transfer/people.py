@@ -8,7 +8,7 @@ from pathlib import Path
 
 from blogagent.errors import Invalid
 from blogagent.schemas.users import normal_email
-from blogagent.transfer.files import decode
+from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.records import Person, Source
 
 _HEADINGS = {

@@ -22,11 +22,11 @@ from blogagent.services.site import settings as site_settings
 from blogagent.services.times import show_time
 from blogagent.services.upkeep import findings
 from blogagent.text import clip, fold
-from blogagent.transfer.fitting import fit
-from blogagent.transfer.matching import match_people, match_posts, source_key
 from blogagent.transfer.people import BAD_ROWS
 from blogagent.transfer.records import UNREADABLE, Entry, Person, Progress, Source, storable
 from blogagent.transfer.report import Topic, topics
+from blogagent.transfer.saving.fitting import fit
+from blogagent.transfer.saving.matching import match_people, match_posts, source_key
 from blogagent.transfer.sources import open_source
 
 

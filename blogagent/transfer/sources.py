@@ -8,13 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from blogagent.errors import Invalid, NotFound
-from blogagent.transfer import files, native
-from blogagent.transfer.ghost import read_ghost
-from blogagent.transfer.markdown import read_markdown
+from blogagent.transfer.ghost.reader import read_ghost
+from blogagent.transfer.native import reader as native
+from blogagent.transfer.parsing import files
 from blogagent.transfer.people import read_people
 from blogagent.transfer.records import Progress, Source
-from blogagent.transfer.static_site import MARKDOWN
-from blogagent.transfer.wordpress import read_wordpress
+from blogagent.transfer.static_sites.reader import read_markdown
+from blogagent.transfer.static_sites.site import MARKDOWN
+from blogagent.transfer.wordpress.reader import read_wordpress
 
 _FORMATS = "a WordPress export (.xml), a Ghost export (.json), Markdown in a folder or zip, or people as CSV"
 

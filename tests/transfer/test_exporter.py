@@ -19,9 +19,9 @@ from blogagent.services.posts import posts
 from blogagent.services.site.images import add_image, image_bytes
 from blogagent.services.site.settings import update_site
 from blogagent.services.startup import open_blog
-from blogagent.transfer.exporter import export_blog
-from blogagent.transfer.front_matter import split_front_matter
 from blogagent.transfer.importer import import_path
+from blogagent.transfer.native.exporter import export_blog
+from blogagent.transfer.parsing.front_matter import split_front_matter
 from tests.conftest import settings_for
 from tests.transfer.conftest import Importing
 from tests.transfer.exports import ghost, item, page, png, wxr

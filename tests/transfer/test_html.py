@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 from markupsafe import escape
 
-from blogagent.transfer.html import to_markdown
+from blogagent.transfer.parsing.html import to_markdown
 
 
 def convert(html):

@@ -10,11 +10,11 @@ from typing import Any
 from blogagent import clock, limits
 from blogagent.errors import Invalid
 from blogagent.links import host_of
-from blogagent.transfer import native
-from blogagent.transfer.dates import BAD_DATE, date_in_path, parse_date
-from blogagent.transfer.files import decode
-from blogagent.transfer.front_matter import split_front_matter
-from blogagent.transfer.html import to_markdown
+from blogagent.transfer.native import reader as native
+from blogagent.transfer.parsing.dates import BAD_DATE, date_in_path, parse_date
+from blogagent.transfer.parsing.files import decode
+from blogagent.transfer.parsing.front_matter import split_front_matter
+from blogagent.transfer.parsing.html import to_markdown
 from blogagent.transfer.records import (
     RESTRICTED,
     UNREADABLE,
@@ -27,8 +27,8 @@ from blogagent.transfer.records import (
     Status,
     without_secrets,
 )
-from blogagent.transfer.static_site import DATE_PREFIX, MARKDOWN, find_site, lowered, split_terms, words
-from blogagent.transfer.templating import expand_tags
+from blogagent.transfer.static_sites.site import DATE_PREFIX, MARKDOWN, find_site, lowered, split_terms, words
+from blogagent.transfer.static_sites.templating import expand_tags
 
 _POST_FOLDERS = {"_posts", "_drafts", "post", "posts", "blog", "articles", "news", "drafts"}
 _MACHINERY = {"archetypes", "layouts", "templates", "themes", "vendor", "_includes", "_layouts"}

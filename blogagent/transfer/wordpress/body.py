@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from html import escape, unescape
 
-from blogagent.transfer.html import EMBEDS
+from blogagent.transfer.parsing.html import EMBEDS
 from blogagent.transfer.records import SHORTCODES, Note
 
 _BLOCK = (

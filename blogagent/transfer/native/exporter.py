@@ -1,4 +1,4 @@
-"""Writing the whole blog as a folder of Markdown, which `native.py` reads back."""
+"""Writing the whole blog as a folder of Markdown, which `reader.py` reads back."""
 
 import shutil
 from pathlib import Path
@@ -18,10 +18,10 @@ from blogagent.services.rows import load
 from blogagent.services.site.images import all_images, image_bytes
 from blogagent.services.site.settings import get_site
 from blogagent.text import listed, slugify
-from blogagent.transfer.addresses import Slugs
-from blogagent.transfer.front_matter import dump_fields
-from blogagent.transfer.native import MANIFEST, Bookkeeping, FrontMatter, Manifest, Member, Topic
+from blogagent.transfer.native.reader import MANIFEST, Bookkeeping, FrontMatter, Manifest, Member, Topic
+from blogagent.transfer.parsing.front_matter import dump_fields
 from blogagent.transfer.report import counts
+from blogagent.transfer.saving.addresses import Slugs
 
 
 class Exported(BaseModel):

@@ -8,9 +8,9 @@ from typing import Any
 
 from blogagent.errors import Invalid
 from blogagent.links import split_url
-from blogagent.transfer.dates import named_zone
-from blogagent.transfer.files import decode
-from blogagent.transfer.front_matter import parse_fields
+from blogagent.transfer.parsing.dates import named_zone
+from blogagent.transfer.parsing.files import decode
+from blogagent.transfer.parsing.front_matter import parse_fields
 from blogagent.transfer.records import Entry, Notes
 
 MARKDOWN = {".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mdx"}

@@ -17,10 +17,10 @@ from blogagent.links import (
     rewrite_links,
     split_url,
 )
-from blogagent.transfer.addresses import Place
-from blogagent.transfer.pictures import UNUSABLE, Pictures
 from blogagent.transfer.records import Entry, Note
-from blogagent.transfer.static_site import MARKDOWN
+from blogagent.transfer.saving.addresses import Place
+from blogagent.transfer.saving.pictures import UNUSABLE, Pictures
+from blogagent.transfer.static_sites.site import MARKDOWN
 
 _ARCHIVE = re.compile(r".*?/(tags?|category|categories|authors?)/(?:[^?]*/)?([^/?]+)")
 

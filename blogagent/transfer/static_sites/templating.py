@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from blogagent.links import CODE
-from blogagent.transfer.html import EMBEDS
+from blogagent.transfer.parsing.html import EMBEDS
 from blogagent.transfer.records import SHORTCODES, Note
 
 _RAW = r"\{%-?\s*raw\s*-?%\}(?P<raw>(?s:.*?))\{%-?\s*endraw\s*-?%\}"

@@ -9,8 +9,8 @@ from urllib.parse import unquote
 
 from blogagent.errors import Invalid
 from blogagent.links import host_of
-from blogagent.transfer.dates import date_in_path, parse_date
-from blogagent.transfer.html import plain_text, to_markdown
+from blogagent.transfer.parsing.dates import date_in_path, parse_date
+from blogagent.transfer.parsing.html import plain_text, to_markdown
 from blogagent.transfer.records import (
     RESTRICTED,
     Entry,
@@ -22,8 +22,8 @@ from blogagent.transfer.records import (
     read_status,
     without_secrets,
 )
-from blogagent.transfer.wordpress_body import Library, render
-from blogagent.transfer.wxr import Node, read_channel
+from blogagent.transfer.wordpress.body import Library, render
+from blogagent.transfer.wordpress.wxr import Node, read_channel
 
 _STATUSES: dict[str, Status] = {
     "publish": "published",

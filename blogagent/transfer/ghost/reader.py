@@ -10,10 +10,10 @@ from typing import Any
 from pydantic import BaseModel, ValidationError
 
 from blogagent.errors import Invalid
-from blogagent.transfer.dates import BAD_DATE, named_zone, parse_date
-from blogagent.transfer.files import decode
-from blogagent.transfer.ghost_body import body_html
-from blogagent.transfer.html import SCRIPTS, to_markdown
+from blogagent.transfer.ghost.body import body_html
+from blogagent.transfer.parsing.dates import BAD_DATE, named_zone, parse_date
+from blogagent.transfer.parsing.files import decode
+from blogagent.transfer.parsing.html import SCRIPTS, to_markdown
 from blogagent.transfer.records import RESTRICTED, Entry, Label, Person, Progress, Source, Status, read_status
 
 Row = dict[str, Any]

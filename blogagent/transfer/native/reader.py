@@ -8,9 +8,9 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from blogagent.errors import Invalid
 from blogagent.schemas.base import problems
-from blogagent.transfer.dates import parse_date
-from blogagent.transfer.files import decode
-from blogagent.transfer.front_matter import parse_fields
+from blogagent.transfer.parsing.dates import parse_date
+from blogagent.transfer.parsing.files import decode
+from blogagent.transfer.parsing.front_matter import parse_fields
 from blogagent.transfer.records import Entry, Kind, Label, Person, Source, Status
 
 KEY = "blogagent"

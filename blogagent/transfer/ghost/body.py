@@ -8,7 +8,7 @@ from typing import Any
 from markdown_it import MarkdownIt
 from mdit_py_plugins.footnote import footnote_plugin
 
-from blogagent.transfer.html import EMBEDS
+from blogagent.transfer.parsing.html import EMBEDS
 from blogagent.transfer.records import Note
 
 _FOR_MEMBERS = "Parts of posts that only members or e-mail readers saw are left out"

@@ -13,7 +13,7 @@ from blogagent import limits
 from blogagent.errors import Invalid
 from blogagent.links import is_image_file, is_local, links_in, resolved_path, split_url
 from blogagent.services.site.images import Picture, prepare
-from blogagent.transfer.files import walk
+from blogagent.transfer.parsing.files import walk
 from blogagent.transfer.records import Entry, Progress, Source
 
 UNUSABLE = "Images that cannot be used are left out"

@@ -1,0 +1,1 @@
+"""blogagent's own export folder: writing it, and reading it back."""

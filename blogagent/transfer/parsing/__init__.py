@@ -1,0 +1,1 @@
+"""Files, dates, front matter and HTML, which several sources share."""

@@ -1,0 +1,1 @@
+"""Putting what any reader has read into this blog."""

@@ -1,0 +1,1 @@
+"""Sites that a generator builds from a folder of Markdown."""
