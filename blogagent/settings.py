@@ -39,6 +39,7 @@ class Settings(BaseSettings):
 
     search_url: HttpUrl | None = None
     wikipedia_url: HttpUrl = HttpUrl("https://en.wikipedia.org")
+    contact: str | None = Field(None, max_length=200)
     fetch_allow: str = ""
 
     turns_per_minute: int = Field(30, ge=1)

@@ -28,7 +28,7 @@ def failed(current: trace.Span, kind: str) -> None:
     current.set_status(trace.StatusCode.ERROR)
 
 
-def used(current: trace.Span, input_tokens: int, output_tokens: int) -> None:
-    current.set_attributes(
+def used(input_tokens: int, output_tokens: int) -> None:
+    trace.get_current_span().set_attributes(
         {"gen_ai.usage.input_tokens": input_tokens, "gen_ai.usage.output_tokens": output_tokens}
     )

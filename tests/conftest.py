@@ -123,3 +123,15 @@ def say(client, model):
 def travel(monkeypatch):
     """Stops the clock at an instant."""
     return lambda instant: monkeypatch.setattr(clock, "now", lambda: instant)
+
+
+@pytest.fixture
+def pauses(monkeypatch):
+    """The whole seconds that model calls would have waited before trying again."""
+    asked = []
+
+    async def skip(seconds):
+        asked.append(int(seconds))
+
+    monkeypatch.setattr("blogagent.providers.calls.sleep", skip)
+    return asked

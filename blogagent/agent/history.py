@@ -27,9 +27,21 @@ def replay(stored: Sequence[Message], statuses: Mapping[int, str]) -> list[BaseM
         if answer.transcript is not None and answer.turn_id in asked:
             messages += [HumanMessage(asked[answer.turn_id]), *messages_from_dict(answer.transcript)]
     for message in messages:
+        if isinstance(message, AIMessage):
+            message.content = _text_only(message)
         if isinstance(message, ToolMessage) and (status := statuses.get(message.artifact["change_id"])):
             message.content = f"{message.content}\n[Change {message.artifact['change_id']} is now {status}.]"
     return messages
+
+
+def _text_only(reply: AIMessage) -> str | list[str | dict[Any, Any]]:
+    """Without its thinking: Claude refuses thinking that was signed under another prompt, as each turn's is.
+
+    Blocks that repeat `tool_calls` go too, since only the provider that wrote them can read them.
+    """
+    if isinstance(reply.content, str):
+        return reply.content
+    return [block for block in reply.content if isinstance(block, str) or block.get("type") == "text"]
 
 
 def tool_message(name: str, call_id: str | None, result: Result) -> ToolMessage:

@@ -1,7 +1,7 @@
 """Many runs in a row: resuming, pacing, and waiting out a provider's limits."""
 
-import asyncio
 import time
+from asyncio import sleep
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -28,16 +28,18 @@ PAUSES = (15, 60, 120)  # seconds before each further try, unless the provider a
 class _Outages(BaseCallbackHandler):
     """Notes the provider's own failures, which say nothing of how good the model is."""
 
-    latest: tuple[str, float | None] | None = None  # what happened, and how long to wait
+    def __init__(self, provider: Provider) -> None:
+        self.provider = provider
+        self.latest: failures.ModelFailure | None = None
 
     def forget(self) -> None:
         self.latest = None
 
     def on_llm_error(self, error: BaseException, **_: Any) -> None:
-        words = failures.explain(error)
+        failure = failures.diagnose(error, self.provider.kind)
         is_models_fault = isinstance(error, ContextOverflowError | ModelInvalidRequestError)
-        if words and words not in (failures.MALFORMED, failures.BLOCKED) and not is_models_fault:
-            self.latest = words, failures.advised_wait(error)
+        if failure and not isinstance(failure, failures.UnusableReply) and not is_models_fault:
+            self.latest = failure
 
 
 @dataclass
@@ -71,7 +73,7 @@ class Evaluation:
         save()
         if not to_do:
             return runs
-        outages = _Outages()
+        outages = _Outages(self.provider)
         (await self.provider.ready()).callbacks = [outages]
         with (
             TemporaryDirectory(prefix="blogagent-eval-") as folder,
@@ -85,7 +87,7 @@ class Evaluation:
                 self.on_run(run)
                 if self.per_minute and (task, wording) != to_do[-1]:
                     calls = sum(exchange.usage.model_calls for exchange in run.exchanges)
-                    await asyncio.sleep(started + calls * 60 / self.per_minute - time.monotonic())
+                    await sleep(started + calls * 60 / self.per_minute - time.monotonic())
         return runs
 
     async def _play(self, original: Database, task: Task, wording: int, outages: _Outages) -> Run:
@@ -95,11 +97,11 @@ class Evaluation:
             run = await play(original, self.provider, task, wording, self.mode)
             if not outages.latest:
                 return run
-            words, wait = outages.latest
+            words, wait = str(outages.latest), outages.latest.wait
             if not any(failure.endswith(words) for failure in run.failures):  # the turn's own retry worked
                 return run
             if wait is None or not pauses:
                 raise Unavailable(f"{words} The runs so far are in {self.out}, to be resumed.")
             pause = max(wait, pauses.pop(0))
             self.on_note(f"{words} Waiting {pause:.0f} s.")
-            await asyncio.sleep(pause)
+            await sleep(pause)

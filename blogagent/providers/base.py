@@ -25,11 +25,13 @@ class Provider:
     """A chat model that needs no preparation. One is shared by every chat in the process."""
 
     small = False  # too small to run a tool loop of its own, so code fixes the steps of research
+    needs_vocabulary = False  # its model's `bind_tools` takes the names in the blog as `vocabulary`
 
     def __init__(
         self, name: str, model: BaseChatModel | None = None, *, timeout: float = 60, privacy: str = ""
     ) -> None:
-        self.name = name
+        self.name = name  # KIND:MODEL
+        self.kind = name.partition(":")[0]
         self.timeout = timeout  # seconds that one model call may take
         self._model = model
         self._privacy = privacy

@@ -1,30 +1,15 @@
 """LangChain's Gemini client, mended where its requests differ from what Google's guides ask for."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
 from langchain_google_genai import ChatGoogleGenerativeAI
 from langchain_google_genai.chat_models import _FUNCTION_CALL_THOUGHT_SIGNATURES_MAP_KEY as SIGNATURES
-from pydantic import PrivateAttr
 
 
 class Gemini(ChatGoogleGenerativeAI):
-    _declarations: dict[str, list[Any]] = PrivateAttr(default_factory=dict)
-
-    def _declared(self, tools: Any) -> list[Any]:
-        """As they go on the wire. The libraries would convert them at every call, which is half its work."""
-        if (key := json.dumps(tools, default=repr)) not in self._declarations:
-            self._declarations[key] = [
-                tool.model_dump(mode="json", by_alias=True, exclude_none=True)
-                for tool in self._format_tools(tools) or ()
-            ]
-        return self._declarations[key]
-
     def _prepare_request(self, messages: list[BaseMessage], **options: Any) -> dict[str, Any]:
-        if options.get("tools") and not options.get("tool_choice"):  # a choice is checked against the tools
-            options["http_options"] = {"extra_body": {"tools": self._declared(options.pop("tools"))}}
         request = super()._prepare_request(list(_paired(messages)), **options)
         request["config"].candidate_count = None
         # The wrapper drops call ids. It keeps the order of calls, and `_paired` that of their results.

@@ -2,11 +2,13 @@
 
 import asyncio
 import ipaddress
+import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
+from typing import Any, Final
 from urllib.parse import urlsplit
 
 from langchain_core.language_models import BaseChatModel
@@ -17,6 +19,8 @@ from blogagent.providers.base import Provider, local_timeout
 from blogagent.settings import Settings
 
 DEFAULT_GEMINI = "gemini-3.5-flash-lite"
+# The default model would think at "minimal", at which Google warns that it drops tasks of several steps.
+GEMINI_THINKING: Final = "medium"
 # Ollama's default of 4,096 silently drops the person's message once the tools have filled it.
 OLLAMA_CONTEXT_TOKENS = 32_768
 # Left alone, the client asks for the model's maximum, which counts against the rate limit.
@@ -31,10 +35,16 @@ def _gemini(name: str, url: str, key: SecretStr, timeout: float) -> BaseChatMode
         api_key=key,
         base_url=url,
         timeout=timeout,
+        thinking_level=GEMINI_THINKING if _has_thinking_levels(name) else None,
         max_retries=1,  # here it counts attempts
         vertexai=False,
         use_interactions_api=False,
     )
+
+
+def _has_thinking_levels(name: str) -> bool:
+    """They came with Gemini 3. Older models, and Gemma, refuse a request that names one."""
+    return bool(re.match(r"(models/)?gemini-(?![12]\.)", name))
 
 
 def _ollama(name: str, url: str, key: SecretStr, timeout: float) -> BaseChatModel:
@@ -48,9 +58,17 @@ def _ollama(name: str, url: str, key: SecretStr, timeout: float) -> BaseChatMode
 def _openai(name: str, url: str, key: SecretStr, timeout: float) -> BaseChatModel:
     from langchain_openai import ChatOpenAI
 
+    # OpenAI's newer models take tools only through the Responses API, which few other servers have.
+    # Unlike chat completions, it keeps every exchange unless it is told not to.
+    api: dict[str, Any] = {"use_responses_api": True, "store": False} if _is_openai(url) else {}
     return ChatOpenAI(
-        model=name, api_key=key, base_url=url, timeout=timeout, max_retries=0, stream_usage=True
+        model=name, api_key=key, base_url=url, timeout=timeout, max_retries=0, stream_usage=True, **api
     )
+
+
+def _is_openai(url: str) -> bool:
+    """Its own address, or a regional one such as eu.api.openai.com."""
+    return f".{urlsplit(url).hostname}".endswith(f".{urlsplit(SERVICES['openai'].url).hostname}")
 
 
 def _anthropic(name: str, url: str, key: SecretStr, timeout: float) -> BaseChatModel:
@@ -98,7 +116,7 @@ class RemoteProvider(Provider):
             )
         url = settings.model_url or service.url
         host = urlsplit(url).hostname or ""
-        own_server = kind == "ollama" or (kind == "openai" and host != urlsplit(service.url).hostname)
+        own_server = kind == "ollama" or (kind == "openai" and not _is_openai(url))
         key = _key(service.key, settings, required=not own_server)
         local = kind == "ollama" or (own_server and _is_loopback(host))
         timeout = local_timeout(settings) if local else settings.model_timeout

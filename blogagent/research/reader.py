@@ -2,18 +2,20 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from itertools import chain, zip_longest
 from typing import Any
 
 from langchain.agents import create_agent
-from langchain.agents.middleware import ModelCallLimitMiddleware, wrap_model_call
+from langchain.agents.middleware import ModelCallLimitMiddleware, ModelRequest, ModelResponse, wrap_model_call
 from langchain_core.tools import StructuredTool
 from pydantic import BaseModel, Field
 
 from blogagent import limits
 from blogagent.errors import BlogError, NotFound, Unavailable
+from blogagent.providers.calls import ModelCalls, ModelHandler
+from blogagent.providers.failures import ModelFailure, UnusableReply
 from blogagent.research import passages, search
-from blogagent.research.asking import Asker
 from blogagent.research.citations import Findings, Point, check_points
 from blogagent.research.fetch import Page, fetch
 from blogagent.settings import Settings
@@ -47,31 +49,46 @@ class Answer(BaseModel):
 
 class Reader:
     def __init__(
-        self, question: str, asker: Asker, settings: Settings, tell: Callable[[str], None] = lambda _: None
+        self,
+        question: str,
+        calls: ModelCalls,
+        settings: Settings,
+        tell: Callable[[str], None] = lambda _: None,
     ) -> None:
-        self.question, self.asker, self.settings, self.tell = question, asker, settings, tell
+        self.question, self.calls, self.settings, self.tell = question, calls, settings, tell
+        self.small = calls.provider.small
         self.searches: list[str] = []
         self.pages: dict[str, Page] = {}
         self.problems: list[str] = []  # as Markdown clauses
         self.findings = Findings()
+        self.failure: ModelFailure | None = None
         self._tried: set[str] = set()
 
     async def read(self, queries: Sequence[str]) -> Findings:
         """Raises, and invents nothing, if no page could be read or none supports an answer."""
+        try:
+            return await self._read(queries)
+        except ModelFailure as failure:
+            self.failure = failure
+            read = f" I had read {self._addresses()}." if self.pages else ""
+            raise Unavailable(f"The model failed before the research was done.{read}") from failure
+
+    async def _read(self, queries: Sequence[str]) -> Findings:
         hits = await self._run_plan(queries)
-        if hits and not self.asker.small:
+        if hits and not self.small:
             await self._explore(hits)
-        if not hits or self.asker.small or not self.pages:
+        if not hits or self.small or not self.pages:
             await self._read_top(hits)
         if not self.pages:
             why = listed(list(dict.fromkeys(self.problems))) or "the searches found nothing"
             raise Unavailable(f"I could not read anything on the web, so I have no answer: {why}.")
         self.tell("Summarising")
-        points = await (self._restate() if self.asker.small else self._summarise())
+        points = await (self._restate() if self.small else self._summarise())
         self.findings = check_points(points, self.pages)
         if not self.findings.points:
-            read = listed([f"<{page.url}>" for page in self.pages.values()])
-            raise NotFound(f"I found no answer that I could check against the pages. I read {read}.")
+            raise NotFound(
+                f"I found no answer that I could check against the pages. I read {self._addresses()}."
+            )
         return self.findings
 
     async def search_web(self, query: str) -> str:
@@ -124,17 +141,19 @@ class Reader:
 
     async def _explore(self, hits: list[search.Hit]) -> None:
         @wrap_model_call
-        async def guarded(request: Any, handler: Any) -> Any:
-            return await self.asker.call(lambda: handler(request))
+        async def call_model(request: ModelRequest[Any], handler: ModelHandler) -> ModelResponse:
+            return await self.calls.in_agent(request, handler)
 
         steps: Any = ModelCallLimitMiddleware(run_limit=limits.READER_STEPS, exit_behavior="end")
         tools = [
             StructuredTool.from_function(coroutine=tool)
             for tool in (self.search_web, self.search_wikipedia, self.read_page)
         ]
-        agent = create_agent(self.asker.model, tools, system_prompt=_EXPLORE, middleware=[steps, guarded])
+        model = await self.calls.provider.ready()
+        agent = create_agent(model, tools, system_prompt=_EXPLORE, middleware=[steps, call_model])
         task = f"Question: {self.question}\n\nSearch results:\n{_listing(hits)}"
-        await agent.ainvoke({"messages": [{"role": "user", "content": task}]})
+        with suppress(UnusableReply):  # code can choose the pages instead
+            await agent.ainvoke({"messages": [{"role": "user", "content": task}]})
 
     async def _read_top(self, hits: list[search.Hit]) -> None:
         waiting = [hit.url for hit in hits]
@@ -147,7 +166,7 @@ class Reader:
     async def _summarise(self) -> list[Point]:
         excerpts = [self._excerpt(page, _STUDY) for page in self._distinct()]
         material = "\n\n".join([*excerpts, f"Question: {self.question}"])
-        return (await self.asker.typed(Summary, _SUMMARISE, material)).points
+        return (await self.calls.typed(Summary, _SUMMARISE, material)).points
 
     async def _restate(self) -> list[Point]:
         """A small model sees one short passage at a time, so code knows the source of each answer."""
@@ -157,12 +176,15 @@ class Reader:
             best = max(found, key=lambda passage: passages.overlap(passage, self._wanted()), default="")
             if passages.overlap(best, self._wanted()) or not self.searches:
                 material = f"Text: {' '.join(found)}\n\nQuestion: {self.question}"
-                said = await self.asker.typed(Answer, _RESTATE, material)
+                said = await self.calls.typed(Answer, _RESTATE, material)
                 points.append(Point(statement=said.answer, url=page.url, quote=best))
         return points
 
     def _distinct(self) -> list[Page]:
         return list({page.url: page for page in self.pages.values()}.values())
+
+    def _addresses(self) -> str:
+        return listed([f"<{page.url}>" for page in self._distinct()])
 
     def _wanted(self) -> str:
         return " ".join([self.question, *self.searches])

@@ -3,7 +3,7 @@
 from pydantic import BaseModel, Field
 
 from blogagent.errors import Unavailable
-from blogagent.research.asking import Asker
+from blogagent.providers.calls import ModelCalls
 from blogagent.research.citations import Findings, check_prose
 from blogagent.text import clip
 
@@ -32,16 +32,16 @@ class ShortDraft(BaseModel):
 
 
 async def write(
-    asker: Asker, question: str, request: str, notes: str, findings: Findings
+    calls: ModelCalls, question: str, request: str, notes: str, findings: Findings
 ) -> tuple[Draft, int]:
     """The draft, and how many of its paragraphs failed the citation check."""
     written: Draft | ShortDraft
-    if asker.small:
+    if calls.provider.small:
         facts = "\n".join(point.quote for point, _ in findings.points)
-        written = await asker.typed(ShortDraft, _SHORT_RULES + notes, f"Facts:\n{facts}\n\nTopic: {question}")
+        written = await calls.typed(ShortDraft, _SHORT_RULES + notes, f"Facts:\n{facts}\n\nTopic: {question}")
     else:
         material = f"Findings on “{question}”:\n{findings.answer(quotes=True)}\n\nThe person asked: {request}"
-        written = await asker.typed(Draft, _RULES + notes, material)
+        written = await calls.typed(Draft, _RULES + notes, material)
     body, dropped = check_prose(written.body, findings.sources)
     if not body:
         raise Unavailable("No draft was made: what the model wrote did not pass the check of its sources.")

@@ -178,9 +178,32 @@ def test_an_invented_summary_gives_no_answer_and_no_draft(plan, yes, web, readin
     assert [step["tool"] for step in answer["steps"]] == ["approve", "research"]
 
 
-def test_a_model_that_fails_is_explained(plan, yes):
+def test_a_model_that_fails_is_explained_and_the_pages_read_are_given(plan, yes, web, reading):
+    plan(draft=True)
+    answer = yes(reading[0], ModelAuthenticationError("no"))
+    assert "key" in answer["error"] and f"I had read <{web.url}/dance>" in answer["reply"]
+
+
+def test_if_the_model_cannot_choose_pages_code_does(plan, yes, reading):
     plan()
-    assert "key" in yes(ModelAuthenticationError("no"))["error"]
+    assert "They dance." in yes("", "", reading[-1])["reply"]
+
+
+def test_a_per_minute_limit_is_waited_out_and_nothing_is_fetched_twice(settings, blog, web, reading, pauses):
+    script = [
+        *(gemini.call("research", question=QUESTION, queries=["bee dance"]), gemini.say("Shall I?")),
+        *(gemini.call("read_page", url=f"{web.url}/dance"), gemini.say("done")),
+        *(gemini.quota("Minute", retry=55), gemini.quota("Minute", retry=3)),
+        gemini.say(json.dumps(reading[-1].tool_calls[0]["args"])),
+    ]
+    with gemini.GeminiServer(*script) as server:
+        app = create_app(server.settings(database_url=settings.database_url, **web.settings))
+        with TestClient(app, headers=blog.headers()) as client:
+            client.post("/api/chat", json={"message": "look up bees"})
+            told = client.post("/api/chat", json={"message": "yes"}, headers={"Accept": "text/event-stream"})
+    assert "They dance." in told.text and "s for the model's per-minute limit" in told.text
+    assert pauses == [55, 20]
+    assert [request.path for request in web.requests].count("/dance") == 1
 
 
 def test_an_address_in_the_plan_is_read_without_searching(plan, yes, web, reading):

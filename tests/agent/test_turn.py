@@ -1,5 +1,6 @@
 import asyncio
 import json
+import threading
 from datetime import timedelta
 
 import pytest
@@ -12,6 +13,7 @@ from blogagent.agent.turn import Agent
 from blogagent.providers.base import Provider
 from blogagent.schemas.chat import ChatRequest
 from blogagent.services.chat import turns
+from blogagent.tools import Tool
 from blogagent.web.app import create_app
 from tests.support.scripted import Scripted, call, hang, together
 
@@ -110,12 +112,52 @@ def test_a_write_before_a_failure_is_reported_and_the_conversation_goes_on(say, 
 
 
 def test_an_empty_reply_is_explained(say):
-    assert "empty reply" in say("hello", "")["error"]
+    assert "empty reply" in say("hello", "", "")["error"]
 
 
 def test_an_unknown_tool_is_an_error_that_the_model_can_read(say, model):
     say("go", call("drop_tables"))
     assert model.seen[-1][-1].text == "Error: There is no tool 'drop_tables'."
+
+
+@pytest.mark.parametrize("name", ["self", "config", "run_manager", "callbacks"])
+def test_an_invented_argument_is_refused_whatever_its_name(say, name):
+    [step] = say("go", call("create_mock_users", count=1, **{name: "x"}))["steps"]
+    assert not step["ok"] and name in step["result"]
+
+
+def test_a_write_under_way_at_a_stop_is_reported_and_the_next_is_not_made(
+    db, settings, blog, model, monkeypatch
+):
+    writing, stopped, run = threading.Event(), threading.Event(), Tool.run
+
+    def held_up(*given):
+        writing.set()
+        stopped.wait(60)
+        return run(*given)
+
+    async def stop_half_way():
+        turn = await Agent(db, Provider("test", model), settings).begin(blog.owner, ChatRequest(message="go"))
+        await asyncio.to_thread(writing.wait, 60)
+        turn.stop()
+        asyncio.get_running_loop().call_later(0.05, stopped.set)
+        return await turn.response()
+
+    monkeypatch.setattr(Tool, "run", held_up)
+    model.will(together(call("create_mock_users", count=2), call("create_mock_users", count=3)))
+    answer = asyncio.run(stop_half_way())
+    assert "Created 2 mock users" in answer.reply and "Stopped" in answer.reply
+    assert len(answer.changes) == 1
+
+
+def test_a_model_that_needs_the_blogs_names_is_given_them_as_they_are_at_each_call(app, say, monkeypatch):
+    given = []
+    monkeypatch.setattr(Scripted, "bind_tools", lambda model, _, **more: given.append(more) or model)
+    say("hello")
+    assert "vocabulary" not in given.pop()
+    app.state.agent.provider.needs_vocabulary = True
+    say("add Ada", call("create_user", name="Ada", email="ada@example.com"))
+    assert [more["vocabulary"].people for more in given] == [["Owner"], ["Owner", "Ada"]]
 
 
 def test_a_model_that_hangs_times_out(app, client, say):

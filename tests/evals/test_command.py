@@ -6,8 +6,8 @@ from langchain_core.exceptions import ModelAuthenticationError, ModelRateLimitEr
 
 from blogagent import cli, providers
 from blogagent.evals import runner
-from blogagent.providers import failures
 from blogagent.providers.base import Provider
+from blogagent.providers.calls import Retries
 from tests.support.scripted import call
 
 RIGHT = (call("count_users"), "")
@@ -35,9 +35,9 @@ def saved(tmp_path):
 
 @pytest.fixture
 def pauses(monkeypatch):
-    asked, sleep = [], runner.asyncio.sleep
-    monkeypatch.setattr(runner.asyncio, "sleep", lambda seconds: asked.append(seconds) or sleep(0))
-    monkeypatch.setattr(failures, "retry_delay", lambda _: None)
+    asked, sleep = [], runner.sleep
+    monkeypatch.setattr(runner, "sleep", lambda seconds: asked.append(seconds) or sleep(0))
+    monkeypatch.setattr(Retries, "delay", lambda *_: None)
     return asked
 
 

@@ -1,14 +1,7 @@
 """Whole turns through the real Gemini client. The stand-in fails the test on what Google would refuse."""
 
-from contextlib import suppress
-
-from langchain_core.tools import StructuredTool
-from langchain_google_genai import ChatGoogleGenerativeAI
-from langchain_google_genai.chat_models import ChatGoogleGenerativeAIError
-
-from blogagent.providers.gemini import Gemini
 from blogagent.tools import TOOLS
-from tests.support.gemini import KEY, MODELS, call, calls, say
+from tests.support.gemini import call, calls, say
 
 EVERY_TOOL = [
     ("create_user", {"name": "Ada Reed", "email": "ada@example.com"}),
@@ -61,18 +54,3 @@ def test_every_tool_runs_in_one_conversation_whose_history_is_replayed(single):
     assert [part["functionCall"]["name"] for part in made] == [*replayed, "count_posts", "get_post"]
     assert all(part.get("thoughtSignature") for part in made[:-1]) and "is now applied" in str(parts)
     assert {declared["name"] for declared in sent["tools"][0]["functionDeclarations"]} == set(TOOLS)
-
-
-def test_tools_are_declared_exactly_as_the_unmended_client_declares_them(gemini):
-    tools = [
-        StructuredTool(name=t.name, description=t.description, args_schema=t.schema) for t in TOOLS.values()
-    ]
-    for client in (ChatGoogleGenerativeAI, Gemini):
-        model = client(
-            model=MODELS[0], api_key=KEY, base_url=gemini.url, vertexai=False, use_interactions_api=False
-        )
-        with suppress(ChatGoogleGenerativeAIError):  # the stand-in refuses the unmended one on other grounds
-            model.bind_tools(tools).invoke("Hello")
-    gemini.violations.clear()
-    theirs, ours = (request.body["tools"] for request in gemini.requests)
-    assert ours == theirs

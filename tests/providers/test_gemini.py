@@ -7,8 +7,7 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, messag
 from langchain_core.tools import tool
 from langchain_google_genai import ChatGoogleGenerativeAI
 
-from blogagent.providers import choose
-from blogagent.providers.failures import explain, explain_reply, retry_delay
+from blogagent.providers import choose, failures, replies
 from tests.support import gemini
 from tests.support.gemini import KEY, GeminiServer, call, calls, say
 
@@ -36,7 +35,7 @@ def turn(settings, messages="hello", *, streaming=True, tools=(count_posts,)):
 def failure(settings, **options):
     with pytest.raises(Exception) as caught:
         turn(settings, **options)
-    return caught.value
+    return failures.diagnose(caught.value, "gemini")
 
 
 def sent(request, kind):
@@ -48,7 +47,7 @@ def test_steps_go_back_with_their_ids_and_signatures(streaming):
     both = calls(("count_posts", {"author": "Al"}), ("count_posts", {"author": "Bea"}))
     with GeminiServer(both, call("count_posts", author="Cleo"), say("Nine in all.")) as server:
         reply = turn(server.settings(), streaming=streaming)[-1]
-    assert (reply.text, explain_reply(reply)) == ("Nine in all.", None)
+    assert (reply.text, replies.diagnose(reply)) == ("Nine in all.", None)
     assert reply.usage_metadata["input_tokens"] == 100
     last = server.requests[-1]
     assert ("stream" in last.path) == streaming
@@ -85,6 +84,18 @@ def test_results_that_are_out_of_order_or_missing_still_answer_each_call():
     assert b.startswith("Error")
 
 
+@pytest.mark.parametrize(
+    ("model", "level"),
+    [*((name, "MEDIUM") for name in gemini.MODELS), ("gemini-2.5-pro", None)],
+)
+def test_a_model_that_has_thinking_levels_thinks_at_medium(model, level, monkeypatch):
+    monkeypatch.setattr(gemini, "MODELS", (model,))
+    with GeminiServer(say("Hello.")) as server:
+        turn(server.settings())
+    thinking = server.requests[0].body.get("generationConfig", {}).get("thinkingConfig", {})
+    assert list(thinking.values()) == ([level] if level else [])
+
+
 def test_a_hundred_chats_share_one_client_at_once():
     together = threading.Barrier(100)
 
@@ -108,7 +119,7 @@ def test_a_hundred_chats_share_one_client_at_once():
     [
         (gemini.quota("Day"), "daily quota is spent", None),
         (gemini.quota("Minute", retry=7), "per-minute limit has been reached. Try again in 7 s", 7),
-        (gemini.quota("Minute", retry=55), "Try again in 55 s", None),
+        (gemini.quota("Minute", retry=55), "Try again in 55 s", 55),
         (gemini.error(429, "Quota exceeded for metric: requests, limit: 0"), "no quota for this model", None),
         (gemini.overloaded(), "HTTP 503", 1),
         (gemini.error(500, f"Something about {KEY}"), "HTTP 500", 1),
@@ -125,9 +136,9 @@ def test_a_hundred_chats_share_one_client_at_once():
 def test_a_fault_is_explained_after_one_request(fault, words, wait, streaming):
     with GeminiServer(fault) as server:
         error = failure(server.settings(), streaming=streaming)
-    assert words in explain(error)
-    assert KEY not in explain(error)
-    assert retry_delay(error) is None if wait is None else wait <= retry_delay(error) <= wait + 0.5
+    assert words in str(error)
+    assert KEY not in str(error)
+    assert error.wait == wait
     assert len(server.requests) == 1
 
 
@@ -143,8 +154,8 @@ def test_a_fault_is_explained_after_one_request(fault, words, wait, streaming):
 def test_a_wrong_setting_is_named(setting, words, streaming):
     with GeminiServer(gemini.hang()) as server:
         error = failure(server.settings(**setting), streaming=streaming)
-    assert words in explain(error)
-    assert retry_delay(error) is None
+    assert words in str(error)
+    assert error.wait is None
 
 
 @both_ways
@@ -157,13 +168,17 @@ def test_a_wrong_setting_is_named(setting, words, streaming):
         (say("Once upon a", finish="MAX_TOKENS"), "cut off"),
         (gemini.ended("RECITATION"), "published text"),
         (gemini.ended("SAFETY"), "blocked"),
+        (gemini.ended("SPII"), "blocked"),
         (gemini.blocked(), "blocked"),
+        (say("Done.", finish="OTHER"), "stopped early (OTHER)"),
+        (say("Done.", finish="MISSING_THOUGHT_SIGNATURE"), "stopped early"),
+        (say("Done.", finish="MALFORMED_RESPONSE"), "could not be read"),
         (say("Once upon a", finish=None), "dropped"),
     ],
 )
 def test_a_useless_reply_is_explained(reply, words, streaming):
     with GeminiServer(reply) as server:
-        assert words in explain_reply(turn(server.settings(), streaming=streaming)[-1])
+        assert words in str(replies.diagnose(turn(server.settings(), streaming=streaming)[-1]))
 
 
 def test_the_stand_in_refuses_the_unmended_client_and_a_schema_without_items():

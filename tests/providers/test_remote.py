@@ -6,10 +6,10 @@ import socket
 
 import pytest
 
-from blogagent.providers import choose
-from blogagent.providers.failures import explain, explain_reply, retry_delay
+from blogagent.providers import choose, failures, replies
 from blogagent.settings import Settings
 from tests.support.gemini import hang_up, html
+from tests.support.hosted import refusal
 from tests.support.loopback import Loopback, Response, events
 
 KEY = "secret-key-123"
@@ -41,10 +41,6 @@ def ollama_reply(ending="stop"):
     return Response(json.dumps(line).encode() + b"\n")
 
 
-def refusal(status, message, **headers):
-    return Response({"error": {"type": "error", "message": message}}, status, headers=headers)
-
-
 def ask(kind, url, streaming=True, **overrides):
     keys = {"openai_api_key": KEY, "anthropic_api_key": KEY}
     provider = choose(Settings(model=f"{kind}:m", model_url=url, **keys | overrides))
@@ -62,7 +58,7 @@ def failure(kind, response, **overrides):
     with Loopback(lambda _: response) as server, pytest.raises(Exception) as caught:
         ask(kind, server.url, **overrides)
     assert len(server.requests) <= 1, "the client must not retry by itself"
-    return caught.value
+    return failures.diagnose(caught.value, kind)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +73,7 @@ def test_a_tool_call_arrives(kind, reply):
     with Loopback(lambda _: reply) as server:
         message = ask(kind, server.url)
     assert [call["name"] for call in message.tool_calls] == ["count_users"]
-    assert explain_reply(message) is None
+    assert replies.diagnose(message) is None
     assert (KEY in str(server.requests[0].headers)) == (kind != "ollama")
 
 
@@ -109,19 +105,19 @@ def test_a_compatible_server_needs_no_key():
 )
 def test_a_fault_is_explained(kind, response, words, again):
     error = failure(kind, response)
-    assert words in explain(error)
-    assert KEY not in explain(error)
-    assert (retry_delay(error) is not None) == again
+    assert words in str(error)
+    assert KEY not in str(error)
+    assert (error.wait is not None) == again
 
 
 @every_provider
 def test_a_web_page_is_explained_without_streaming_too(kind):
-    assert "such as a web page" in explain(failure(kind, html(), streaming=False))
+    assert "such as a web page" in str(failure(kind, html(), streaming=False))
 
 
 @every_provider
 def test_a_slow_server_times_out(kind):
-    assert "took too long" in explain(failure(kind, Response(delay=60), model_timeout=0.2))
+    assert "took too long" in str(failure(kind, Response(delay=60), model_timeout=0.2))
 
 
 @pytest.mark.parametrize(
@@ -139,7 +135,7 @@ def test_a_slow_server_times_out(kind):
     ],
 )
 def test_a_providers_own_kind_of_fault_is_explained(kind, response, words):
-    assert words in explain(failure(kind, response))
+    assert words in str(failure(kind, response))
 
 
 @every_provider
@@ -148,7 +144,7 @@ def test_a_server_that_has_stopped_is_explained(kind):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(Exception) as caught:
             ask(kind, f"http://127.0.0.1:{deaf.getsockname()[1]}")
-    assert "could not be reached" in explain(caught.value)
+    assert "could not be reached" in str(failures.diagnose(caught.value, kind))
 
 
 @pytest.mark.parametrize(
@@ -164,12 +160,4 @@ def test_a_server_that_has_stopped_is_explained(kind):
 )
 def test_a_useless_reply_is_explained(kind, reply, words):
     with Loopback(lambda _: reply) as server:
-        assert words in explain_reply(ask(kind, server.url))
-
-
-@pytest.mark.parametrize(
-    "error",
-    [KeyError("quota"), json.JSONDecodeError("", "", 0), ConnectionError("database"), ValueError("429")],
-)
-def test_other_errors_are_not_blamed_on_the_provider(error):
-    assert (explain(error), retry_delay(error)) == (None, None)
+        assert words in str(replies.diagnose(ask(kind, server.url)))

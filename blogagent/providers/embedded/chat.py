@@ -15,10 +15,9 @@ from uuid import uuid4
 
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage, ToolMessage
-from langchain_core.output_parsers import PydanticOutputParser
 from langchain_core.outputs import ChatGeneration, ChatResult
 from langchain_core.runnables import Runnable
-from langgraph.runtime import get_runtime
+from pydantic import ValidationError
 
 from blogagent.providers.embedded.engine import Completion, Engine
 from blogagent.providers.embedded.reading.focus import Reading, focus_of
@@ -80,23 +79,32 @@ class EmbeddedChatModel(BaseChatModel):
     def _llm_type(self) -> str:
         return "embedded"
 
-    def bind_tools(self, tools: Sequence[Any], **_: Any) -> Runnable[Any, AIMessage]:
-        """It knows the blog's own tools, and no others."""
-        return self.bind(with_tools=True)
+    def bind_tools(self, tools: Sequence[Any], **options: Any) -> Runnable[Any, AIMessage]:
+        """It knows the blog's own tools, and its grammar admits only the names in `vocabulary`."""
+        return self.bind(vocabulary=options["vocabulary"])
 
-    def with_structured_output(self, schema: Any, **_: Any) -> Runnable[Any, Any]:
-        return self.bind(schema=schema.model_json_schema()) | PydanticOutputParser(pydantic_object=schema)
+    def with_structured_output(
+        self, schema: Any, *, include_raw: bool = False, **_: Any
+    ) -> Runnable[Any, Any]:
+        def parse(reply: AIMessage) -> Any:
+            try:
+                parsed, error = schema.model_validate_json(reply.text), None
+            except ValidationError as invalid:  # under a grammar, only a reply that was cut off
+                if not include_raw:
+                    raise
+                parsed, error = None, invalid
+            return {"raw": reply, "parsed": parsed, "parsing_error": error} if include_raw else parsed
+
+        return self.bind(schema=schema.model_json_schema()) | parse
 
     def _generate(self, messages: list[BaseMessage], *_: Any, **options: Any) -> ChatResult:
         return asyncio.run(self._agenerate(messages, **options))
 
     async def _agenerate(self, messages: list[BaseMessage], *_: Any, **options: Any) -> ChatResult:
-        if not options.get("with_tools"):
+        if (blog := options.get("vocabulary")) is None:
             return await self.engine.run(
                 lambda cancel: self._plain(messages, options, _Meter(self.engine, cancel))
             )
-        turn: Any = get_runtime().context
-        blog = await asyncio.to_thread(turn.vocabulary)
         return await self.engine.run(
             lambda cancel: self._next_step(messages, blog, _Meter(self.engine, cancel))
         )

@@ -24,6 +24,7 @@ Attempt = Future[BaseChatModel | str]  # the model, or why there is none
 
 class EmbeddedProvider(Provider):
     small = True
+    needs_vocabulary = True
 
     def __init__(self, name: str, settings: Settings) -> None:
         super().__init__(

@@ -14,7 +14,7 @@ from langchain_core.exceptions import ContextOverflowError, ModelError, ModelInv
 import blogagent
 from blogagent.providers.embedded import host, prefixes
 from blogagent.providers.embedded.engine import Abandoned, Engine
-from blogagent.providers.failures import explain, retry_delay
+from blogagent.providers.failures import diagnose
 
 LETTERS = {"grammar": "root ::= [a-z]{6}"}
 ENDLESS = {"grammar": 'root ::= "a" root', "max_tokens": 8000}
@@ -136,7 +136,7 @@ def test_a_holder_that_leaves_in_the_middle_of_anothers_reply_is_worth_a_retry(s
         with pytest.raises(ModelError) as caught:
             engine.complete("x", **ENDLESS, on_text=lambda _: process.stdin.close())
     assert process.returncode == 0
-    assert retry_delay(caught.value) is not None
+    assert diagnose(caught.value, "embedded").wait is not None
     assert len(engine.complete("x", **LETTERS).text) == 6
 
 
@@ -172,7 +172,7 @@ def test_a_prompt_past_the_context_and_a_bad_grammar_are_refused(start):
     engine = start()
     with pytest.raises(ContextOverflowError) as caught:
         engine.complete("x" * (engine.context_tokens + 1))
-    assert "too long" in explain(caught.value)
+    assert "too long" in str(diagnose(caught.value, "embedded"))
     with pytest.raises(ModelInvalidRequestError):
         engine.complete("x", grammar="root ::= (")
 

@@ -1,0 +1,131 @@
+"""What happens round each model call and each tool call of a turn. `MIDDLEWARE` gives the order."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+from langchain.agents.middleware import (
+    AgentMiddleware,
+    ModelRequest,
+    ModelResponse,
+    ToolCallRequest,
+    dynamic_prompt,
+    wrap_model_call,
+    wrap_tool_call,
+)
+from langchain_core.messages import ToolMessage
+from langgraph.runtime import get_runtime
+
+from blogagent import limits
+from blogagent.agent.state import TurnState
+from blogagent.errors import BlogError
+from blogagent.providers.calls import ModelHandler
+from blogagent.services import references
+from blogagent.tools import TOOLS, Result
+
+REPEATED = "The same write was asked for again in this turn, and was not repeated."
+LOOPED = f"I stopped after {limits.MODEL_CALLS_PER_TURN} steps without finishing. Ask for less at a time."
+
+ToolHandler = Callable[[ToolCallRequest], Awaitable[Any]]
+
+
+@dynamic_prompt
+def system_prompt(request: ModelRequest[TurnState]) -> str:
+    return request.runtime.context.opening.prompt
+
+
+@wrap_model_call
+async def limit_model_calls(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
+    if request.runtime.context.calls.usage.model_calls >= limits.MODEL_CALLS_PER_TURN:
+        raise BlogError(LOOPED)
+    return await handler(request)
+
+
+@wrap_model_call
+async def pass_vocabulary(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
+    """Read afresh for each call, since the call before may have added a name."""
+    state = request.runtime.context
+
+    def read() -> references.Vocabulary:
+        with state.db.read() as session:
+            return references.vocabulary(session, state.person)
+
+    if state.calls.provider.needs_vocabulary:
+        request = request.override(model_settings={"vocabulary": await asyncio.to_thread(read)})
+    return await handler(request)
+
+
+@wrap_model_call
+async def record_reply(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
+    state = request.runtime.context
+    state.report.paragraph("")
+    response = await handler(request)
+    state.messages += response.result
+    return response
+
+
+@wrap_model_call
+async def call_model(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
+    """Words that the person has seen cannot be taken back, so a call that showed any is not retried."""
+    state = request.runtime.context
+    shown = state.report.reply
+    return await state.calls.in_agent(request, handler, may_retry=lambda: state.report.reply == shown)
+
+
+@wrap_tool_call
+async def run_in_order(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
+    """The tool node starts all of a step's calls at once, and a stop would cancel one half-way."""
+    message: ToolMessage = await get_runtime(TurnState).context.uninterrupted(lambda: handler(request))
+    return message
+
+
+@wrap_tool_call
+async def record_step(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
+    """Show the person the whole `Result`, and give the model the part of it that is stored."""
+    state, call = get_runtime(TurnState).context, request.tool_call
+
+    async def run() -> Result:
+        return _result_in(await handler(request))
+
+    return state.add_result(call, await state.step(call["name"], call["args"], run()))
+
+
+@wrap_tool_call
+async def refuse_unknown_tool(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
+    if request.tool is None:
+        return _instead(request, Result(f"There is no tool {request.tool_call['name'][:60]!r}.", ok=False))
+    message: ToolMessage = await handler(request)
+    return message
+
+
+@wrap_tool_call
+async def skip_repeated_write(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
+    """Two equal calls in one step are meant. One that repeats an earlier step's is a model in a loop."""
+    state = get_runtime(TurnState).context
+    step, name, arguments = (
+        state.calls.usage.model_calls,
+        request.tool_call["name"],
+        request.tool_call["args"],
+    )
+    if any(earlier < step and made == [name, arguments] for earlier, *made in state.writes):
+        return _instead(request, Result(REPEATED, REPEATED))
+    message: ToolMessage = await handler(request)
+    if _result_in(message).change and TOOLS[name].writes and name != "undo":  # each undo goes further back
+        state.writes.append((step, name, arguments))
+    return message
+
+
+def _instead(request: ToolCallRequest, result: Result) -> ToolMessage:
+    return ToolMessage(result.text, tool_call_id=request.tool_call["id"], artifact=result)
+
+
+def _result_in(message: ToolMessage) -> Result:
+    result: Result = message.artifact
+    return result
+
+
+# Outermost first.
+MIDDLEWARE: list[AgentMiddleware[Any, Any]] = [
+    *(system_prompt, limit_model_calls, pass_vocabulary, record_reply, call_model),
+    *(run_in_order, record_step, refuse_unknown_tool, skip_repeated_write),
+]
