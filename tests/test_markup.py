@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from blogagent import limits
-from blogagent.markup import opening_words, render_post, render_reply
+from blogagent.markup import opening_words, plain_words, render_post, render_reply
 
 
 def soup(html):
@@ -116,3 +116,49 @@ def test_opening_words_are_prose_only():
     body = "# Title\n\n![a](/a.png)\n\nA [link][ref] & `#[code]`.[^1]\n\n```\nskipped\n```\n\nB <!-- hidden "
     assert opening_words(f"{body}{'x ' * 2000}-->\n\n[ref]: /r\n\n[^1]: Note") == "A link & #[code]. B"
     assert opening_words("word, " * 100, 20) == "word, word, word…"
+
+
+@pytest.mark.parametrize(
+    ("markdown", "words"),
+    [
+        (
+            "A **good** loaf, see [notes](https://example.org/n) &amp; <em>more</em>",
+            "A good loaf, see notes & more",
+        ),
+        ("## Title\n\n> Quoted `code`\n\n- one\n- two ![a](/a.png)", "Title Quoted code one two"),
+        ("1999. Vec<T> & the <b> tag, 2 * 3, snake_case", "1999. Vec<T> & the <b> tag, 2 * 3, snake_case"),
+        ("<p>One</p><p>Two<script>x</script></p>", "One Two"),
+    ],
+)
+def test_an_excerpt_becomes_plain_words(markdown, words):
+    assert plain_words(markdown) == words
+
+
+@pytest.mark.parametrize(
+    ("markdown", "stressed"),
+    [
+        ("**小心：**水很烫。", ["小心："]),
+        ("これは**「新茶」**と*（抹茶）*と~~「古茶」~~です。", ["「新茶」", "（抹茶）", "「古茶」"]),
+        ("**스크립트(script)**는 见**[链接](/a)**和**“引号”**。", ["스크립트(script)", "链接", "“引号”"]),
+        ("a**(b)**c 二 ** 三 ** 四 变量_名_称", []),
+    ],
+)
+def test_emphasis_works_beside_cjk_punctuation(markdown, stressed):
+    assert [tag.text for tag in soup(render_post(markdown)).select("strong, em, s")] == stressed
+
+
+def test_what_stands_in_for_a_script_or_a_frame_is_shown():
+    source = '<div><noscript>\n<img src="/a.png">\n</NOSCRIPT><iframe src="/x"><b>Old</b></iframe></div>'
+    page = soup(render_post(f"{source}\n\n`<noscript>`"))
+    assert (page.img["src"], page.b.text, page.text.split()) == ("/a.png", "Old", ["Old", "<noscript>"])
+    assert opening_words(source) == "Old"
+
+
+def test_a_preview_says_what_it_did_not_load():
+    source = (
+        '<img alt="A <cat>" src="//a.example/c"> <video><source src="//a.example/v"></video> <audio src="/a">'
+    )
+    page = soup(render_post(source, remote_images=False))
+    notes = [note.text.partition(" not shown")[0] for note in page.select(".not-loaded")]
+    assert notes == ["[Image “A <cat>”", "[Video"]
+    assert [tag.name for tag in page.select("img, video, audio, cat")] == ["audio"]
