@@ -3,25 +3,28 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import MAXYEAR, datetime
 from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, Select, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Select, and_, func, select, true, tuple_
 from sqlalchemy.orm import Session
 
 from blogagent import clock
 from blogagent.errors import NotFound
+from blogagent.markup import plain_words
 from blogagent.models import Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.models.images import folder_of
 from blogagent.services.posts import search
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import exists, load, total
+from blogagent.services.site.settings import zone
 
 PER_PAGE = 12
+YEAR = r"[1-9][0-9]{3}"
 _NEWEST = Post.dated_at.desc(), Post.id.desc()
-_COPIED = ("kind", "title", "url", "guid", "excerpt", "content", "cover", "cover_alt")
-_ALWAYS_LIVE = ("/", "/admin", "/feed.xml", "/robots.txt", "/search", "/sitemap.xml")
+_COPIED = ("kind", "title", "url", "guid", "content", "cover", "cover_alt")
+_ALWAYS_LIVE = ("/", "/admin", "/archive", "/authors", "/feed.xml", "/robots.txt", "/search", "/sitemap.xml")
 _MISSING = "There is nothing at this address."
 
 
@@ -88,17 +91,13 @@ def latest(session: Session, number: int, *, kind: str = "post", size: int = PER
 
 
 def tagged(session: Session, slug: str, number: int, size: int = PER_PAGE) -> tuple[Link, Listing]:
-    tag = session.scalar(select(Tag).where(Tag.slug == slug, ~Tag.internal))
-    if tag is None:
-        raise NotFound(_MISSING)
-    return _tag(tag), _archive(session, _has_tag(tag.id), number, size)
+    listing = _filled(session, f"/tags/{slug}", number, size)
+    return _tag(session.scalars(select(Tag).where(Tag.slug == slug)).one()), listing
 
 
 def written_by(session: Session, slug: str, number: int, size: int = PER_PAGE) -> tuple[Link, Listing]:
-    user = session.scalar(select(User).where(User.slug == slug))
-    if user is None:
-        raise NotFound(_MISSING)
-    return _author(user), _archive(session, has_byline(user.id), number, size)
+    listing = _filled(session, f"/authors/{slug}", number, size)
+    return _author(session.scalars(select(User).where(User.slug == slug)).one()), listing
 
 
 def found(session: Session, query: str, number: int) -> Listing:
@@ -135,6 +134,14 @@ def moved_to(session: Session, old_path: str) -> str | None:
     return next((link.url for link in _links(session, had_it.order_by(*_NEWEST).limit(1))), None)
 
 
+def in_year(session: Session, year: int) -> ColumnElement[bool]:
+    """By the blog's clock, as readers see dates."""
+    start = datetime(year, 1, 1, tzinfo=zone(session))
+    return and_(
+        Post.dated_at >= start, Post.dated_at < start.replace(year=year + 1) if year < MAXYEAR else true()
+    )
+
+
 def is_list(path: str) -> bool:
     """Whether it is spelt like the home page, a tag's or an author's, which have pages and a feed."""
     return bool(re.fullmatch(r"/|/(tags|authors)/[^/?#]+", path))
@@ -149,10 +156,20 @@ def is_live(session: Session, path: str) -> bool:
     if path == "/pages":
         return exists(session, Post, Post.kind == "page", is_public())
     section, _, name = path[1:].partition("/")
+    if section == "archive" and re.fullmatch(YEAR, name):
+        return bool(session.scalar(select(_any(in_year(session, int(name))))))
     if section in ("images", "files"):
         return folder_of(name) == section and exists(session, Image, Image.file == name)
     kind = {"posts": "post", "pages": "page"}.get(section)
     return bool(kind) and exists(session, Post, Post.slug == name, Post.kind == kind, is_public())
+
+
+def pages_for(count: int, size: int, number: int) -> int:
+    """How many pages a list takes, of which `number` must be one."""
+    last = max(1, -(-count // size))
+    if not 1 <= number <= last:
+        raise NotFound(_MISSING)
+    return last
 
 
 def last_page(session: Session, path: str) -> int:
@@ -185,6 +202,7 @@ def articles(session: Session, posts: Sequence[Post]) -> list[Article]:
     return [
         Article(
             **{name: getattr(post, name) for name in _COPIED},
+            excerpt=plain_words(post.excerpt),
             date=post.dated_at,
             updated=max(post.updated_at, post.dated_at),
             authors=[authors[user_id] for user_id in (post.author_id, *post.coauthor_ids)],
@@ -217,9 +235,9 @@ def _listed_at(path: str) -> ColumnElement[bool]:
     return true()
 
 
-def _archive(session: Session, where: ColumnElement[bool], number: int, size: int) -> Listing:
+def _filled(session: Session, path: str, number: int, size: int) -> Listing:
     """A tag or a person with nothing public must look like one that does not exist."""
-    listing = _listing(session, _public().where(where), _NEWEST, number, size)
+    listing = _listing(session, _public().where(_listed_at(path)), _NEWEST, number, size)
     if not listing.total:
         raise NotFound(_MISSING)
     return listing
@@ -228,9 +246,7 @@ def _archive(session: Session, where: ColumnElement[bool], number: int, size: in
 def _listing(session: Session, ids: Select[int], order: Sequence[Any], number: int, size: int) -> Listing:
     """Ids are counted and skipped in an index, so a deep page reads no more bodies than the first."""
     count = session.execute(select(func.count()).select_from(ids.subquery())).scalar_one()
-    last = max(1, -(-count // size))
-    if not 1 <= number <= last:
-        raise NotFound(_MISSING)
+    last = pages_for(count, size, number)
     shown = session.scalars(ids.order_by(*order).offset((number - 1) * size).limit(size)).all()
     posts = sorted(load(session, Post, shown), key=lambda post: shown.index(post.id))
     return Listing(articles(session, posts), count, number, last)
@@ -246,4 +262,4 @@ def _tag(tag: Tag) -> Link:
 
 
 def _author(user: User) -> Link:
-    return Link(user.name, quote(f"/authors/{user.slug}"), user.bio)
+    return Link(user.name, quote(f"/authors/{user.slug}"), plain_words(user.bio))

@@ -28,6 +28,7 @@ def stored(visit: Visit, file: str, *, small: bool = False) -> Reply:
     name += "" if extension_of(name) == extension else f".{extension}"
     disposition = "attachment" if media_type == DOWNLOAD else "inline"
     headers = {
+        "accept-ranges": "bytes",  # without which Safari plays nothing, and no player can seek
         "content-disposition": f"{disposition}; filename*=UTF-8''{quote(name, safe='')}",
         "content-security-policy": _VIEWED,
     }

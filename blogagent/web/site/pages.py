@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 
+from markupsafe import Markup
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
 from blogagent.schemas.site import SiteOut
-from blogagent.services.site import public, share_links
+from blogagent.services.site import indexes, public, share_links
 from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.settings import get_site
 from blogagent.text import clip
@@ -19,7 +20,6 @@ from blogagent.web.site.theming import Theme
 
 SITEMAP_SIZE = 50_000  # the protocol's limit
 _FEED_SIZE = 20
-_IN_NAVIGATION = 5
 _PRIVATE = {
     "cache-control": "no-store",
     "content-security-policy": policy("'self'"),
@@ -44,18 +44,17 @@ class Visit:
 
     def text(self, template: str, **context: Any) -> str:
         shared = {"site": self.site, "origin": self.site.address or self.asked_origin}
+        # The theme's own words are English, whatever the blog is written in.
+        shared["english"] = "" if self.site.language.split("-")[0] == "en" else Markup(' lang="en" dir="ltr"')
         return self.theme.render(template, shared | context)
 
     def html(self, template: str, **context: Any) -> str:
-        pages = public.navigation(self.session, _IN_NAVIGATION + 1)
-        if len(pages) > _IN_NAVIGATION:
-            pages[_IN_NAVIGATION - 1 :] = [public.Link("More", "/pages")]
-        return self.text(template, navigation=pages, **context)
+        return self.text(template, navigation=indexes.menu(self.session), **context)
 
 
 def home(visit: Visit, number: str = "1") -> Reply:
     if visit.query and visit.path == "/" and destination(visit.session, "/", visit.query) != "/":
-        raise NotFound
+        raise NotFound  # an old address such as /?p=12, which `elsewhere` answers
     listing = public.latest(visit.session, _page_number(number))
     topics = public.topics(visit.session) if listing.number == 1 else []
     return _listed(visit, "home.html", "", listing, topics=topics)
@@ -70,12 +69,28 @@ def all_pages(visit: Visit, number: str = "1") -> Reply:
 
 def tag(visit: Visit, slug: str, number: str = "1") -> Reply:
     subject, listing = public.tagged(visit.session, slug, _page_number(number))
-    return _listed(visit, "tag.html", subject.url, listing, tag=subject)
+    return _listed(visit, "tag.html", subject.url, listing, tag=subject, subject=subject)
 
 
 def author(visit: Visit, slug: str, number: str = "1") -> Reply:
     subject, listing = public.written_by(visit.session, slug, _page_number(number))
-    return _listed(visit, "author.html", subject.url, listing, author=subject)
+    return _listed(visit, "author.html", subject.url, listing, author=subject, subject=subject)
+
+
+def authors(visit: Visit, number: str = "1") -> Reply:
+    return _listed(visit, "authors.html", "/authors", indexes.authors(visit.session, _page_number(number)))
+
+
+def archive(visit: Visit) -> Reply:
+    return Reply(visit.html("archive.html", years=indexes.years(visit.session), canonical="/archive"))
+
+
+def year(visit: Visit, year: str, number: str = "1") -> Reply:
+    if not re.fullmatch(public.YEAR, year):
+        raise NotFound
+    listing = indexes.of_year(visit.session, int(year), _page_number(number))
+    years = indexes.years(visit.session)
+    return _listed(visit, "year.html", f"/archive/{year}", listing, year=year, years=years)
 
 
 def search(visit: Visit) -> Reply:
@@ -106,27 +121,26 @@ def preview(visit: Visit, secret: str) -> Reply:
         (article,) = public.articles(visit.session, [share_links.previewed_post(visit.session, secret)])
     except NotFound as error:
         return Reply(visit.html("404.html", reason=str(error)), status=404, headers=_PRIVATE)
-    article = article if article.cover.startswith("/") else replace(article, cover="")
-    return Reply(visit.html(f"{article.kind}.html", post=article, preview=True), headers=_PRIVATE)
+    far_cover = bool(article.cover) and not article.cover.startswith("/")
+    article = replace(article, cover="") if far_cover else article
+    html = visit.html(f"{article.kind}.html", post=article, preview=True, far_cover=far_cover)
+    return Reply(html, headers=_PRIVATE)
 
 
 def feed(visit: Visit) -> Reply:
-    posts = public.latest(visit.session, 1, size=_FEED_SIZE).posts
-    return Reply(visit.text("feed.xml", posts=posts), "application/rss+xml")
+    return _feed(visit, None, public.latest(visit.session, 1, size=_FEED_SIZE))
 
 
 def tag_feed(visit: Visit, slug: str) -> Reply:
-    subject, listing = public.tagged(visit.session, slug, 1, size=_FEED_SIZE)
-    return Reply(visit.text("feed.xml", posts=listing.posts, subject=subject), "application/rss+xml")
+    return _feed(visit, *public.tagged(visit.session, slug, 1, _FEED_SIZE))
 
 
 def author_feed(visit: Visit, slug: str) -> Reply:
-    subject, listing = public.written_by(visit.session, slug, 1, size=_FEED_SIZE)
-    return Reply(visit.text("feed.xml", posts=listing.posts, subject=subject), "application/rss+xml")
+    return _feed(visit, *public.written_by(visit.session, slug, 1, _FEED_SIZE))
 
 
 def sitemap(visit: Visit, number: str | None = None) -> Reply:
-    addresses = public.addresses(visit.session)
+    addresses = [*public.addresses(visit.session), *indexes.addresses(visit.session)]
     parts = -(-len(addresses) // SITEMAP_SIZE)
     if number is None and parts > 1:
         return Reply(visit.text("sitemaps.xml", parts=parts), "application/xml")
@@ -148,13 +162,19 @@ def elsewhere(visit: Visit) -> Reply:
     return Reply(visit.html("404.html"), status=404)
 
 
+def _feed(visit: Visit, subject: public.Link | None, listing: public.Listing) -> Reply:
+    return Reply(visit.text("feed.xml", posts=listing.posts, subject=subject), "application/rss+xml")
+
+
 def _page_number(text: str) -> int:
     if not re.fullmatch(r"[1-9][0-9]{0,8}", text):
         raise NotFound
     return int(text)
 
 
-def _listed(visit: Visit, template: str, base: str, listing: public.Listing, **context: Any) -> Reply:
+def _listed(
+    visit: Visit, template: str, base: str, listing: public.Listing | indexes.Index, **context: Any
+) -> Reply:
     def page_url(number: int) -> str:
         return f"{base}/page/{number}" if number > 1 else base or "/"
 

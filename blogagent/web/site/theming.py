@@ -2,8 +2,10 @@
 
 import mimetypes
 import re
+from contextlib import suppress
 from datetime import datetime
 from email.utils import format_datetime
+from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from threading import Condition
@@ -12,6 +14,8 @@ from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
 import jinja2
+from babel import Locale, UnknownLocaleError
+from babel.dates import format_date
 from cachetools import LRUCache, cached
 from markupsafe import Markup
 
@@ -93,8 +97,24 @@ def _local(context: jinja2.runtime.Context, instant: datetime) -> datetime:
 
 @jinja2.pass_context
 def _day(context: jinja2.runtime.Context, instant: datetime) -> str:
-    local = _local(context, instant)
-    return f"{local.day} {local:%b} {local.year}"
+    language = context["site"].language
+    return format_date(
+        _local(context, instant), "d MMM y" if language == "en" else "medium", _locale(language)
+    )
+
+
+@jinja2.pass_context
+def _month(context: jinja2.runtime.Context, instant: datetime) -> str:
+    return format_date(_local(context, instant), "LLLL", _locale(context["site"].language))
+
+
+@cache
+def _locale(language: str) -> Locale:
+    """The nearest for which there are rules."""
+    for tag in (language, language.partition("-")[0]):
+        with suppress(UnknownLocaleError, ValueError):
+            return Locale.parse(tag, sep="-")
+    return Locale("en")
 
 
 @jinja2.pass_context
@@ -112,9 +132,11 @@ _FILTERS: dict[str, Any] = {
     "body": _body,
     "counted": counted,
     "day": _day,
+    "direction": lambda language: _locale(str(language).strip()).text_direction,
     "initials": lambda name: "".join(word[0] for word in re.findall(r"\w+", name)[:2]).upper(),
     "local": _local,
     "minutes": lambda markdown: max(1, round(len(_WORD.findall(markdown)) / _WORDS_A_MINUTE)),
+    "month": _month,
     "rfc822": format_datetime,
     "small": lambda url: re.sub(r"^/images/(?=[\da-f]{32}\.\w+$)", "/images/small/", url),
     "summary": _summary,

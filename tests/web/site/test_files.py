@@ -70,3 +70,12 @@ def test_a_file_that_a_post_links_to_is_in_use(store, blog):
     blog.post(content=f"[Listen]({song.url})")
     blog.post(cover=picture.url)
     assert blog.read(images.files_in_use) == {stored.url.rpartition("/")[2] for stored in (song, picture)}
+
+
+def test_a_player_can_ask_for_part_of_a_file(store, reader):
+    url = store(b"0123456789", "a.mp3").url
+    for wanted, part, place in (("0-1", b"01", "0-1"), ("7-", b"789", "7-9"), ("8-99", b"89", "8-9")):
+        served = reader.get(url, headers={"Range": f"bytes={wanted}"})
+        assert (served.status_code, served.content) == (206, part)
+        assert served.headers["content-range"] == f"bytes {place}/10"
+    assert reader.get(url, headers={"Range": "bytes=0-1,5-6"}).content == b"0123456789"

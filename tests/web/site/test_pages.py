@@ -106,13 +106,15 @@ def test_nothing_that_is_not_public_appears_anywhere(reader, blog, publish):
         if post.status == "published":
             blog.edit(post, status="trashed")
 
-    for path in ("/", shown.url, "/authors/ada", "/search?q=needle", "/feed.xml", "/sitemap.xml"):
+    indexes = ("/authors", "/archive", f"/archive/{clock.now().year}", "/authors/ada/feed.xml")
+    for path in ("/", shown.url, "/authors/ada", "/search?q=needle", "/feed.xml", "/sitemap.xml", *indexes):
         response = reader.get(path)
         assert response.status_code == 200
         assert "secret" not in response.text.lower(), path
     gone = [path for post in posts for path in (post.url, f"{post.url}/", f"/old/{post.id}")]
     gone += ["/tags/secret-tag", "/tag/secret-tag", "/tags/secret-internal", "/tag/secret-internal", "/pages"]
-    gone += ["/authors/secret-writer", "/author/secret-writer"]
+    gone += ["/authors/secret-writer", "/author/secret-writer", "/authors/secret-writer/feed.xml"]
+    gone += ["/tags/secret-tag/feed.xml", "/tags/secret-internal/feed.xml", "/?tag=secret-tag&feed=rss2"]
     nowhere = reader.get("/nowhere")
     for path in gone:
         assert ((response := reader.get(path)).status_code, response.text) == (404, nowhere.text), path
@@ -188,10 +190,11 @@ def test_readers_get_a_404_page_and_programs_a_problem(reader):
 def test_a_large_sitemap_is_split_under_an_index(reader, publish, monkeypatch):
     monkeypatch.setattr(pages, "SITEMAP_SIZE", 3)
     urls = ["/", publish("One", tags=["a"]).url, publish("Two", kind="page").url, "/tags/a", "/authors/owner"]
+    urls += ["/authors", "/archive", f"/archive/{clock.now().year}"]
     parts = [xml(reader.get(part), "loc") for part in xml(reader.get("/sitemap.xml"), "loc")]
-    assert [len(part) for part in parts] == [3, 2]
-    assert parts[0] + parts[1] == [f"http://testserver{url}" for url in urls]
-    assert reader.get("/sitemap-3.xml").status_code == 404
+    assert [len(part) for part in parts] == [3, 3, 2]
+    assert [url for part in parts for url in part] == [f"http://testserver{url}" for url in urls]
+    assert reader.get("/sitemap-4.xml").status_code == 404
 
 
 def test_search_puts_titles_first_and_takes_any_text(reader, publish):

@@ -18,6 +18,7 @@ def test_a_link_shows_the_draft_and_tells_nobody_else(reader, blog, kind):
     post = blog.post(kind=kind, content=BODY, cover="https://far.example/c.png")
     response = reader.get(share(blog, blog.owner, post)[0])
     assert "Unseen." in response.text and "/images/b.png" in response.text
+    assert "Image “a” not shown" in response.text and "Cover not shown" in response.text
     assert "far.example" not in response.text and "canonical" not in response.text
     assert (response.headers["cache-control"], response.headers["referrer-policy"]) == (
         "no-store",

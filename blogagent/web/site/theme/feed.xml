@@ -4,6 +4,7 @@
   <title>{{ subject.name ~ " · " if subject }}{{ site.title }}</title>
   <link>{{ origin }}{{ subject.url if subject else "/" }}</link>
   <description>{{ site.description or site.title }}</description>
+  <language>{{ site.language }}</language>
   <atom:link href="{{ origin }}{{ subject.url if subject }}/feed.xml" rel="self" type="application/rss+xml"/>
   {% if posts %}
   <lastBuildDate>{{ posts | map(attribute="updated") | max | rfc822 }}</lastBuildDate>
@@ -25,7 +26,8 @@
     {% endif %}
     {# Feed readers take a description for HTML, so it is escaped once for that and once for XML. #}
     <description>{{ post | summary | escape | forceescape }}</description>
-    <content:encoded>{{ post.content | body | absolute_links(post.url | absolute) }}</content:encoded>
+    {% set html = post.content | body | absolute_links(post.url | absolute) %}
+    <content:encoded>{{ '<div dir="rtl">' ~ html ~ '</div>' if site.language | direction == "rtl" else html }}</content:encoded>
   </item>
   {% endfor %}
 </channel>
