@@ -35,8 +35,9 @@ _IN_DOUBT = "The database went away just as this was being saved. Check whether 
 
 
 class Database:
-    def __init__(self, url: str) -> None:
-        self.url = _parse(url)
+    def __init__(self, url: str, called: str = "BLOGAGENT_DATABASE_URL") -> None:
+        """`called` is how errors name the place where the address was given."""
+        self.url, self._called = _parse(url, called), called
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.engine = create_engine(
             self.url,
@@ -118,7 +119,7 @@ class Database:
             if tables:
                 raise Invalid(
                     f"{self} holds another program's tables ({', '.join(tables[:3])}) and was left "
-                    "untouched. Point BLOGAGENT_DATABASE_URL at an empty database."
+                    f"untouched. Point {self._called} at an empty database."
                 )
             return None
         revision = connection.exec_driver_sql(f"SELECT version_num FROM {VERSION_TABLE}").scalar()
@@ -157,17 +158,17 @@ class Database:
             raise Unavailable(_BUSY if busy else f"The database cannot serve just now: {cause}") from error
 
 
-def _parse(text: str) -> URL:
+def _parse(text: str, called: str) -> URL:
     advice = "Use sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
     try:
         url = make_url(text)
     except (ArgumentError, ValueError):
-        raise Invalid(f"BLOGAGENT_DATABASE_URL is not a database address. {advice}") from None
+        raise Invalid(f"{called} is not a database address. {advice}") from None
     if url.get_backend_name() in ("postgres", "postgresql"):
         return url.set(drivername="postgresql+psycopg")
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return url.set(drivername="sqlite")
-    raise Invalid(f"BLOGAGENT_DATABASE_URL names neither a SQLite file nor PostgreSQL. {advice}")
+    raise Invalid(f"{called} names neither a SQLite file nor PostgreSQL. {advice}")
 
 
 def _configure_sqlite(connection: sqlite3.Connection, _record: Any) -> None:

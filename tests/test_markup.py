@@ -159,6 +159,6 @@ def test_a_preview_says_what_it_did_not_load():
         '<img alt="A <cat>" src="//a.example/c"> <video><source src="//a.example/v"></video> <audio src="/a">'
     )
     page = soup(render_post(source, remote_images=False))
-    notes = [note.text.partition(" not shown")[0] for note in page.select(".not-loaded")]
+    notes = [note.text.partition(" not shown")[0] for note in page.select(".remote")]
     assert notes == ["[Image “A <cat>”", "[Video"]
     assert [tag.name for tag in page.select("img, video, audio, cat")] == ["audio"]

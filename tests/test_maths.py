@@ -77,6 +77,7 @@ def test_formulas_use_only_what_browsers_draw():
     assert len(drawn(r"\begin{eqnarray}a&=&b\end{eqnarray}").select("mtd")) == 3
     assert len(drawn(r"\begin{equation}a\label{one}\\b\end{equation}").select("mtr")) == 2
     assert drawn(r"\mathbf{v1}\mathcal{AL}\mathfrak{Ca}\boldsymbol\theta").text == "𝐯𝟏𝒜ℒℭ𝔞𝜽"
+    assert drawn(r"\lim_{n} a_n").munder.text == "limn"
     assert drawn(r"\sin x").mo.text == "sin"
 
 

@@ -25,6 +25,7 @@ def main() -> None:
         transfer.export,
         transfer.reconcile,
         backup.backup,
+        backup.copy,
         evaluate.eval_,
     ):
         app.command(command.__name__.rstrip("_"))(command)

@@ -83,7 +83,7 @@ def _not_loaded(element: re.Match[str]) -> str:
     described = re.search(r' alt="([^"]+)"', element[0])
     what = (element[1] or "image").capitalize() + (f" “{described[1]}”" if described else "")
     why = "a preview loads only files that are stored on this blog"
-    return f'<small class="not-loaded">[{what} not shown: {why}.]</small>'
+    return f'<small class="remote">[{what} not shown: {why}.]</small>'
 
 
 @cache

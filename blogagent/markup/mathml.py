@@ -28,6 +28,8 @@ _PARTS = {
     "msubsup": 3,
     "munderover": 3,
 }
+_UNDER = {"msub": "munder", "msubsup": "munderover"}
+_TAKES_LIMITS = {*"∑∏∐⋂⋃⨁⨂", "argmax", "argmin", "inf", "lim", "max", "min", "sup"}
 _LEFT_OVER = re.compile(r"\\.+|[&}]")  # the converter passes on what it does not understand
 # Unicode had these letters before it had mathematical alphabets.
 _OLDER_STYLES = {"FRAKTUR": "BLACK-LETTER"}
@@ -61,6 +63,8 @@ class Formulas:
         if math is not None and math.find("mrow/mspace[@linebreak]") is not None:
             # Browsers break a formula's lines only in a table.
             math = self._convert(rf"\begin{{matrix}}{source}\end{{matrix}}", block)
+            for lines in math.findall("mrow/mtable") if math is not None and block else ():
+                lines.set("displaystyle", "true")
         if math is None or not all(map(_is_whole, math.iter())):
             return None
         for element in math.iter():
@@ -103,6 +107,9 @@ def _adapt(element: Element) -> None:
     if element.tag != "mtext" and (style := element.get("mathvariant", "normal")) != "normal":
         text = "".join(_styled(letter, style) for letter in text)
         del element.attrib["mathvariant"]
+    if element.tag in _UNDER and unescape(element[0].text or "") in _TAKES_LIMITS:
+        element.tag = _UNDER[element.tag]
+        element[0].set("movablelimits", "true")  # beside it in a line of text, below it in a display
     element.text = text
 
 
