@@ -1,10 +1,12 @@
 """Which model answers, from the settings."""
 
+from importlib.util import find_spec
 from urllib.parse import urlsplit
 
 from blogagent.errors import Invalid
 from blogagent.providers import remote
 from blogagent.providers.base import Provider
+from blogagent.providers.embedded.missing import EMBEDDED_LIBRARIES, NotInstalled
 from blogagent.settings import Settings
 
 ALIASES = {"google_genai": "gemini", "google": "gemini"}
@@ -23,6 +25,8 @@ def choose(settings: Settings) -> Provider:
                 "BLOGAGENT_MODEL_URL is set, but the embedded model has no address. Name the model at that "
                 "address, as BLOGAGENT_MODEL=openai:NAME or ollama:NAME, or remove the setting."
             )
+        if missing := [library for library in EMBEDDED_LIBRARIES if find_spec(library) is None]:
+            return NotInstalled(missing)
         from blogagent.providers.embedded.provider import EmbeddedProvider
 
         return EmbeddedProvider(name, settings)

@@ -47,6 +47,7 @@ _DROPPED = (lc.ModelConnectionError, lc.IncompleteStreamError, httpx.TransportEr
 _TRIPPED = re.compile(r"no generation|no data received|unexpected response type|'str' object has no")
 
 BLOCKED = "The model's provider blocked the reply under its content rules. Reword the request."
+CUT_OFF = "The model's reply was cut off at its length limit. Ask for less at a time."
 DROPPED = "The connection to the model dropped before it had answered. Try again."
 TOO_LONG = "The conversation is too long for the model. Send a shorter message, or start a new conversation."
 UNREADABLE = "The model's answer could not be read, so none of it was used. Ask again."
@@ -82,6 +83,8 @@ def diagnose(error: BaseException, kind: str) -> ModelFailure | None:
         return ModelFailure(TOO_LONG)
     if caused_by(lc.ModelRefusalError):
         return Blocked(BLOCKED)
+    if kind == "openai" and caused_by(resolve_name("openai:LengthFinishReasonError")):  # for a typed answer
+        return UnusableReply(CUT_OFF)
     if (status := _status(chain)) >= 400:
         return _refusal(status, text, kind, _asked_wait(chain))
     if caused_by(*_UNREACHED) or type(error) is ConnectionError:

@@ -2,7 +2,7 @@
 
 from langchain_core.messages import AIMessage
 
-from blogagent.providers.failures import BLOCKED, DROPPED, Blocked, ModelFailure, UnusableReply
+from blogagent.providers.failures import BLOCKED, CUT_OFF, DROPPED, Blocked, ModelFailure, UnusableReply
 
 MALFORMED = "The model made a tool call that could not be read, so it was not run. Try again, or reword it."
 
@@ -25,7 +25,7 @@ def diagnose(reply: AIMessage, *, may_be_empty: bool = False) -> ModelFailure | 
     ):
         return Blocked(BLOCKED)
     if reasons & {"length", "max_tokens", "model_context_window_exceeded"}:
-        return UnusableReply("The model's reply was cut off at its length limit. Ask for less at a time.")
+        return UnusableReply(CUT_OFF)
     if reply.invalid_tool_calls or reasons & {"malformed_function_call", "unexpected_tool_call"}:
         return UnusableReply(MALFORMED, wait=0)
     if "error" in reasons:

@@ -5,15 +5,16 @@ import socket
 import warnings
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import quote
 
 import httpx2
 
 from blogagent import __version__, limits
 from blogagent.errors import Invalid, TooLarge, Unavailable
 from blogagent.research import addresses
+from blogagent.settings import Settings
 from blogagent.text import clip
 
-HEADERS = {"User-Agent": f"blogagent/{__version__} (research for a blog's author)"}
 _MOST_REDIRECTS = 5
 _READABLE = ("text/html", "application/xhtml+xml", "text/plain", "text/markdown")
 
@@ -25,13 +26,22 @@ class Page:
     text: str
 
 
-async def fetch(address: str, allowed: str = "") -> Page:
+def headers_for(url: httpx2.URL, settings: Settings) -> dict[str, str]:
+    """Wikimedia blocks programs that give no contact. Other sites are not told whose research this is."""
+    is_wiki = url.netloc == httpx2.URL(str(settings.wikipedia_url)).netloc or f".{url.host}".endswith(
+        ".wikipedia.org"
+    )
+    contact = f"{quote(settings.contact, ':/@+?=&')}; " if settings.contact and is_wiki else ""
+    return {"User-Agent": f"blogagent/{__version__} ({contact}research for a blog's author)"}
+
+
+async def fetch(address: str, settings: Settings) -> Page:
     """A refusal's message is a clause, such as "it answered 404"."""
     url = addresses.web_address(address)
     try:
         async with asyncio.timeout(limits.FETCH_SECONDS):
             for _ in range(_MOST_REDIRECTS + 1):
-                response, body = await _get(url, allowed)
+                response, body = await _get(url, settings)
                 if not response.has_redirect_location:
                     break
                 url = addresses.web_address(str(url.join(response.headers["location"])))
@@ -49,25 +59,26 @@ async def resolve(host: str, port: int) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-async def _get(url: httpx2.URL, allowed: str) -> tuple[httpx2.Response, bytes]:
+async def _get(url: httpx2.URL, settings: Settings) -> tuple[httpx2.Response, bytes]:
     resolved = await resolve(url.raw_host.decode(), addresses.port_of(url))
-    addresses.check(url, resolved, allowed)
+    addresses.check(url, resolved, settings.fetch_allow)
+    headers = headers_for(url, settings)
     for ip in resolved[:-1]:
         try:
-            return await _get_from(ip, url)
+            return await _get_from(ip, url, headers)
         except (httpx2.ConnectError, httpx2.ConnectTimeout):
             continue  # such as an IPv6 address on a network without IPv6
-    return await _get_from(resolved[-1], url)
+    return await _get_from(resolved[-1], url, headers)
 
 
-async def _get_from(ip: str, url: httpx2.URL) -> tuple[httpx2.Response, bytes]:
+async def _get_from(ip: str, url: httpx2.URL, headers: dict[str, str]) -> tuple[httpx2.Response, bytes]:
     """Connects to the address that was checked, since a second look-up could give another.
 
     For the same reason no proxy is used. The certificate is still checked against the host's name.
     """
     pinned: dict[str, Any] = {
         "url": url.copy_with(host=ip),
-        "headers": {**HEADERS, "Host": url.netloc.decode()},
+        "headers": {**headers, "Host": url.netloc.decode()},
         "extensions": {"sni_hostname": url.raw_host.decode()},
     }
     direct = httpx2.AsyncHTTPTransport()  # it reads SSL_CERT_FILE from the environment, but no proxy

@@ -107,7 +107,7 @@ class Reader:
             self._tried.add(url)
             self.tell(f"Reading {clip(url, 60)}")
             try:
-                self.pages[url] = await fetch(url, self.settings.fetch_allow)
+                self.pages[url] = await fetch(url, self.settings)
             except BlogError as error:
                 self.problems.append(f"{plain(url)} was skipped because {error}")
                 return f"Not read, because {error}."

@@ -1,7 +1,8 @@
+from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, PlainValidator
 
 from blogagent import limits
 from blogagent.schemas.base import Input
@@ -22,6 +23,45 @@ ConversationName = Annotated[str, Field(min_length=1, max_length=100, pattern=r"
 class ChatRequest(Input):
     message: Annotated[str, AfterValidator(_message)] = Field(examples=["how many users do we have?"])
     conversation: ConversationName = Field("default", description="A name that you pick, private to you")
+
+
+class RunAgentInput(BaseModel):
+    """AG-UI's request. Only the last message is read: history, tools and state are never the client's."""
+
+    thread_id: ConversationName = Field(alias="threadId", description="The conversation")
+    run_id: str = Field(alias="runId", max_length=200)
+    messages: list[dict[str, Any]] = Field(min_length=1)
+
+    def chat_request(self) -> ChatRequest:
+        match self.messages[-1]:
+            case {"role": "user", "content": str(text)}:
+                pass
+            case {"role": "user", "content": [*parts]} if all(map(_is_text_part, parts)):
+                text = "\n".join(part["text"] for part in parts)
+            case _:
+                raise ValueError("the last message must be the user's, and hold only text")
+        return ChatRequest(message=text, conversation=self.thread_id)
+
+
+def _is_text_part(part: Any) -> bool:
+    return isinstance(part, dict) and part.get("type") == "text" and isinstance(part.get("text"), str)
+
+
+@dataclass(frozen=True)
+class Said:
+    request: ChatRequest
+    run_id: str | None = None  # an AG-UI client's own name for the run
+
+
+def _said(body: Any) -> Said:
+    """Not a union, whose errors would list what is wrong with the body as both kinds."""
+    if isinstance(body, dict) and "messages" in body:
+        run = RunAgentInput.model_validate(body)
+        return Said(run.chat_request(), run.run_id)
+    return Said(ChatRequest.model_validate(body))
+
+
+ChatBody = Annotated[Said, PlainValidator(_said, json_schema_input_type=ChatRequest | RunAgentInput)]
 
 
 class Step(BaseModel):

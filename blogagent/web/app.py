@@ -1,12 +1,14 @@
 """The application."""
 
 import asyncio
+import mimetypes
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 from fastapi.telemetry import TelemetryConfig
+from fastapi_offline import FastAPIOffline
 
 from blogagent import __version__, heap, limits, providers
 from blogagent.agent.turn import Agent
@@ -50,8 +52,14 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
             app.state.pages.close()
             app.state.db.close()
 
-    app = FastAPI(
-        title="blogagent", version=__version__, lifespan=lifespan, redoc_url=None, telemetry=_TELEMETRY
+    _use_standard_media_types()
+    app = FastAPIOffline(  # which serves Swagger UI's files itself, where FastAPI would use a CDN
+        static_url="/api/docs-static",
+        title="blogagent",
+        version=__version__,
+        lifespan=lifespan,
+        redoc_url=None,
+        telemetry=_TELEMETRY,
     )
     app.state.settings = settings
     problems.install(app)
@@ -63,3 +71,10 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
     app.router.routes.append(mcp.route)
     app.include_router(console.router)
     return app
+
+
+def _use_standard_media_types() -> None:
+    """Any program can change them in Windows' registry, and browsers refuse a script sent as text/plain."""
+    built_in = mimetypes.MimeTypes().types_map[True]
+    for suffix, media_type in (built_in | dict.fromkeys([".js", ".mjs"], "text/javascript")).items():
+        mimetypes.add_type(media_type, suffix)

@@ -11,7 +11,7 @@ from starlette.types import Receive, Scope, Send
 
 from blogagent import __version__
 from blogagent.db import Database
-from blogagent.errors import Unauthenticated
+from blogagent.errors import Forbidden, Unauthenticated
 from blogagent.services import changes
 from blogagent.services.changes.log import touched_by_others
 from blogagent.services.changes.policy import EXPOSED
@@ -24,6 +24,7 @@ from blogagent.services.site.settings import get_site
 from blogagent.tools import TOOLS, Result
 
 SERVED = {name: tool for name, tool in TOOLS.items() if not tool.chat_only}
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 INSTRUCTIONS = """\
 These tools run a blog as the token's user. Name people by id, name or e-mail ("me" is the user), and posts \
 by id, slug or title. Tools select posts by: posts (particular ones), author, status, tag, untagged, text \
@@ -111,6 +112,8 @@ def _shows_others_text(session: Session, actor: Actor, result: Result) -> bool:
 class Endpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
+        if origin := request.headers.get("origin"):
+            await asyncio.to_thread(_check_origin, request, origin)
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             raise Unauthenticated("Send `Authorization: Bearer TOKEN`. `blogagent token --mcp` makes one.")
@@ -118,6 +121,18 @@ class Endpoint:
         manager = await asyncio.to_thread(_manager, client, await asyncio.to_thread(client.actor))
         async with manager.run():
             await manager.handle_request(scope, receive, send)
+
+
+def _check_origin(request: Request, origin: str) -> None:
+    """Only browsers send one. Matching the Host proves nothing, since a DNS-rebinding page sets both."""
+    with request.app.state.db.read() as session:
+        own = [get_site(session).address.lower()]
+    if request.url.hostname in _LOOPBACK:
+        own.append(f"{request.url.scheme}://{request.url.netloc}")
+    if origin.lower() not in own:
+        raise Forbidden(
+            "A web page may call /mcp only from the blog's own address, as given in its settings."
+        )
 
 
 def _manager(client: Client, actor: Actor) -> Any:
@@ -141,7 +156,7 @@ def _manager(client: Client, actor: Actor) -> Any:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    # DNS rebinding borrows a browser's place on the network, not a bearer token, so any Host may be used.
+    # The Origin was checked above, and any Host may be used.
     security = TransportSecuritySettings(enable_dns_rebinding_protection=False)
     return StreamableHTTPSessionManager(
         server, json_response=True, stateless=True, security_settings=security

@@ -6,6 +6,7 @@ from functools import partial
 import pytest
 from fastapi.testclient import TestClient
 from langchain_core.exceptions import ModelAuthenticationError
+from pydantic import HttpUrl
 
 from blogagent import limits
 from blogagent.agent import research
@@ -204,6 +205,25 @@ def test_a_per_minute_limit_is_waited_out_and_nothing_is_fetched_twice(settings,
     assert "They dance." in told.text and "s for the model's per-minute limit" in told.text
     assert pauses == [55, 20]
     assert [request.path for request in web.requests].count("/dance") == 1
+
+
+@pytest.mark.parametrize(
+    ("contact", "sent"),
+    [
+        (None, "https://blog.example"),
+        ("ada@example.com", "ada@example.com"),
+        ("zoë\n@x.test", "zo%C3%AB%0A@x.test"),
+    ],
+)
+def test_wikipedia_alone_is_given_a_contact(plan, yes, client, settings, web, contact, sent):
+    client.patch("/api/settings", json={"address": "https://blog.example"}).raise_for_status()
+    with Web() as wikipedia:
+        settings.contact, settings.wikipedia_url = contact, HttpUrl(wikipedia.url)
+        settings.fetch_allow += f",{wikipedia.settings['fetch_allow']}"
+        plan()
+        yes("done")
+    assert [f"({sent};" in request.headers["user-agent"] for request in wikipedia.requests] == [True, True]
+    assert [sent in request.headers["user-agent"] for request in web.requests] == [False, False]
 
 
 def test_an_address_in_the_plan_is_read_without_searching(plan, yes, web, reading):

@@ -10,8 +10,10 @@ from blogagent.providers.calls import BACKGROUND, ModelCalls
 from blogagent.providers.failures import ModelFailure
 from blogagent.research.writer import Draft
 from blogagent.schemas.chat import Usage
+from blogagent.settings import Settings
 from tests.support import gemini
 from tests.support.gemini import GeminiServer, say
+from tests.support.loopback import Loopback, Response
 from tests.support.scripted import Scripted, hang
 
 
@@ -37,6 +39,14 @@ def test_a_typed_answer_that_cannot_be_read_is_asked_for_once_more():
 def test_a_typed_answer_that_was_cut_off_says_so():
     with GeminiServer(say('{"title": "A", "bo', finish="MAX_TOKENS")) as server:
         calls = ModelCalls(choose(server.settings()))
+        with pytest.raises(ModelFailure, match="cut off"):
+            asyncio.run(calls.typed(Draft, "Write.", "Bees"))
+
+
+def test_a_typed_answer_that_a_compatible_server_cut_off_says_so():
+    choice = {"index": 0, "message": {"role": "assistant", "content": '{"ti'}, "finish_reason": "length"}
+    with Loopback(lambda _: Response({"id": "1", "model": "m", "choices": [choice]})) as server:
+        calls = ModelCalls(choose(Settings(model="openai:m", model_url=server.url)))
         with pytest.raises(ModelFailure, match="cut off"):
             asyncio.run(calls.typed(Draft, "Write.", "Bees"))
 

@@ -6,12 +6,17 @@ import pytest
 from blogagent import limits
 from blogagent.errors import BlogError, Forbidden
 from blogagent.research import fetch as fetching
+from blogagent.settings import Settings
 from tests.support.loopback import Response
 from tests.support.web import DANCE, Web, article
 
 
+def get(address, allowed=""):
+    return asyncio.run(fetching.fetch(address, Settings(_env_file=None, fetch_allow=allowed)))
+
+
 def fetch(web, path):
-    return asyncio.run(fetching.fetch(web.url + path, web.settings["fetch_allow"]))
+    return get(web.url + path, web.settings["fetch_allow"])
 
 
 def redirect(to):
@@ -34,7 +39,7 @@ def test_a_page_is_read_in_the_encoding_that_it_declares(web):
 @pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
 def test_loopback_is_refused_by_number_and_by_name_without_a_request(web, host):
     with pytest.raises(Forbidden, match="private or local"):
-        asyncio.run(fetching.fetch(web.url.replace("127.0.0.1", host) + "/dance"))
+        get(web.url.replace("127.0.0.1", host) + "/dance")
     assert not web.requests
 
 
@@ -54,7 +59,7 @@ def test_the_connection_goes_to_the_address_that_was_checked(web, monkeypatch):
 
     monkeypatch.setattr(fetching, "resolve", resolve)
     host = web.settings["fetch_allow"].replace("127.0.0.1", "pages.test")
-    assert DANCE in asyncio.run(fetching.fetch(f"http://{host}/dance", host)).text
+    assert DANCE in get(f"http://{host}/dance", host).text
     assert (asked, web.requests[0].headers["host"]) == (["pages.test"], host)
 
 

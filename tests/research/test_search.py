@@ -49,9 +49,40 @@ def test_ddgs_is_the_default(web, ddgs_on_loopback):
     assert run(search.web) == [search.Hit(url=f"{web.url}/dance", title="Bees", body="They dance.")]
 
 
-def test_ddgs_finding_nothing_differs_from_being_unreachable(web, ddgs_on_loopback):
-    web.pages["/html"] = Response(b"<p>Nothing</p>", content_type="text/html")
-    assert run(search.web) == []
-    web.down = True
-    with pytest.raises(Unavailable, match="could not be reached"):
+@pytest.mark.parametrize(
+    "answer",
+    [Response(status=202), Response(status=403), Response(b"<p>Are you a robot?</p>"), Response(cut_at=0)],
+)
+def test_an_engine_that_refuses_is_not_said_to_have_found_nothing(web, ddgs_on_loopback, answer):
+    web.pages["/html"] = answer
+    with pytest.raises(Unavailable, match="may be blocking"):
         run(search.web)
+
+
+def test_searxng_finding_nothing_differs_from_its_engines_being_blocked(web):
+    web.hits = []
+    assert run(search.web, **web.settings) == []
+    web.pages["/search"] = Response({"results": [], "unresponsive_engines": [["duckduckgo", "CAPTCHA"]]})
+    with pytest.raises(Unavailable, match="blocked"):
+        run(search.web, **web.settings)
+
+
+def test_ddgs_asks_no_engine_but_the_chosen_ones(web, ddgs_on_loopback):
+    other = {"search_url": f"{web.url}/other", "provider": "other", "priority": 2}
+    ENGINES["text"]["grokipedia"] = type("Other", (ENGINES["text"]["duckduckgo"],), other)
+    with pytest.raises(Unavailable, match="may be blocking"):
+        run(search.web)
+    del ENGINES["text"]["duckduckgo"]
+    with pytest.raises(Unavailable, match="none of the search engines"):
+        run(search.web)
+    assert [request.path.partition("?")[0] for request in web.requests] == ["/html"]
+
+
+def test_the_installed_ddgs_has_the_chosen_engines():
+    assert set(search.ENGINES) <= set(ENGINES["text"])
+
+
+def test_wikipedias_refusal_names_the_contact_setting(web):
+    web.pages["/w/api.php"] = Response(status=403)
+    with pytest.raises(Unavailable, match="BLOGAGENT_CONTACT"):
+        run(search.wikipedia, **web.settings)

@@ -67,6 +67,26 @@ def test_it_needs_a_token(client, header):
     assert (response.status_code, response.headers["WWW-Authenticate"]) == (401, "Bearer")
 
 
+@pytest.mark.parametrize(
+    ("address", "origin", "allowed"),
+    [
+        ("http://127.0.0.1:8000", "http://127.0.0.1:8000", True),
+        ("http://10.0.0.5:8000", "https://blog.example", True),
+        ("http://127.0.0.1:8000", "http://127.0.0.1:9000", False),
+        ("https://blog.example", "https://other.example", False),
+        ("https://blog.example", "null", False),
+        ("http://rebound.example:8000", "http://rebound.example:8000", False),
+    ],
+)
+def test_a_web_page_may_call_it_only_from_the_blogs_own_address(client, address, origin, allowed):
+    client.patch("/api/settings", json={"address": "https://blog.example/"}).raise_for_status()
+    headers = {"Origin": origin, "Accept": "application/json, text/event-stream"}
+    response = client.post(
+        f"{address}/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "ping"}, headers=headers
+    )
+    assert response.status_code == (200 if allowed else 403)
+
+
 def test_what_waits_in_chat_waits_here_and_the_client_cannot_approve_it(use, client, token):
     assert status(use("create_post", title="Hi", content="Text")) == "applied"
     result = use("set_status", posts=["Hi"], to="published")

@@ -3,15 +3,15 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated
 
+from ag_ui.core import RunFinishedEvent, RunStartedEvent
 from fastapi import APIRouter, Header, Path, Query, Request, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
 from starlette.background import BackgroundTask
 
-from blogagent.agent.turn import Agent, Turn
+from blogagent.agent.turn import Turn
 from blogagent.schemas.base import Page, Paging
-from blogagent.schemas.chat import ChatRequest, ChatResponse, ConversationOut, DailyUsage, MessageOut
+from blogagent.schemas.chat import ChatBody, ChatResponse, ConversationOut, DailyUsage, MessageOut
 from blogagent.services.chat import conversations
-from blogagent.services.people.access import Actor
 from blogagent.web.deps import Caller, Db, TheAgent
 
 router = APIRouter(tags=["chat"])
@@ -21,27 +21,23 @@ KEEP_ALIVE_SECONDS = 15
 
 @router.post("/chat", response_model=ChatResponse, responses={200: {"content": {"text/event-stream": {}}}})
 async def chat(
-    body: ChatRequest,
+    body: ChatBody,
     request: Request,
     agent: TheAgent,
     caller: Caller,
-    idempotency_key: Annotated[str | None, Header(min_length=1, max_length=200)] = None,
+    key: Annotated[str | None, Header(alias="idempotency-key", min_length=1, max_length=200)] = None,
 ) -> ChatResponse | Response:
     """Say something to the agent. With `Accept: text/event-stream` the answer comes as AG-UI events.
 
+    The body may also be AG-UI's `RunAgentInput`, of which only the last message is read.
+
     Hanging up stops the turn, unless it has an `Idempotency-Key`, with which a retry collects its answer.
     """
-    return await converse(request, agent, caller, body, idempotency_key)
-
-
-async def converse(
-    request: Request, agent: Agent, person: Actor, body: ChatRequest, key: str | None = None
-) -> ChatResponse | Response:
-    turn = await agent.begin(person, body, key)
+    turn = await agent.begin(caller, body.request, key)
     if "text/event-stream" in request.headers.get("accept", ""):
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return EventSourceResponse(
-            _events(turn), headers=headers, background=BackgroundTask(_left, turn, key)
+            _events(turn, body.run_id), headers=headers, background=BackgroundTask(_left, turn, key)
         )
     hang_up = asyncio.ensure_future(request.receive())  # the body has been read, so only that can come
     if not key:
@@ -52,12 +48,14 @@ async def converse(
         hang_up.cancel()
 
 
-async def _events(turn: Turn) -> AsyncIterator[bytes]:
+async def _events(turn: Turn, run_id: str | None) -> AsyncIterator[bytes]:
     while True:
         event = None
         with suppress(TimeoutError):
             if (event := await asyncio.wait_for(turn.report.next_event(), KEEP_ALIVE_SECONDS)) is None:
                 return
+        if run_id and isinstance(event, RunStartedEvent | RunFinishedEvent):
+            event.run_id = run_id
         data = event and event.model_dump_json(by_alias=True, exclude_none=True)
         yield format_sse_event(data_str=data) if data else format_sse_event(comment="working")
 

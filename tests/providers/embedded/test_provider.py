@@ -1,11 +1,14 @@
 import asyncio
 import threading
 from contextlib import closing
+from typing import Literal
 
 import pytest
+from pydantic import BaseModel
 
 from blogagent.errors import Unavailable
 from blogagent.providers import choose
+from blogagent.providers.calls import ModelCalls
 from blogagent.settings import Settings
 from tests.support.loopback import Response
 from tests.support.scripted import HashedWords
@@ -64,6 +67,16 @@ def test_a_cache_that_cannot_be_written_is_named(tiny_gguf, tmp_path):
     (tmp_path / "file").touch()
     with embedded(tiny_gguf, tmp_path / "file") as provider, pytest.raises(Unavailable, match="MODEL_CACHE"):
         asyncio.run(provider.ready())
+
+
+def test_a_typed_answer_is_parsed_and_metered(tiny_gguf, tmp_path):
+    class Verdict(BaseModel):
+        word: Literal["yes"]
+
+    with embedded(tiny_gguf, tmp_path) as provider:
+        calls = ModelCalls(provider)
+        assert asyncio.run(calls.typed(Verdict, "Say yes.", "Well?")) == Verdict(word="yes")
+    assert calls.usage.output_tokens > 0
 
 
 @pytest.mark.model
