@@ -92,6 +92,7 @@ def _post_cleaner(remote_images: bool) -> nh3.Cleaner:
     return nh3.Cleaner(
         TAGS,
         attributes=_ATTRIBUTES,
+        tag_attribute_values={"math": {"tabindex": {"0"}}},
         allowed_classes=_CLASSES,
         url_schemes=_SCHEMES,
         attribute_filter=None if remote_images else _for_preview,

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, tostring
 
 from latex2mathml.converter import Converter
 
+_FITS_A_PHONE = 15  # characters
 _MOST_EXPANDED = 200_000  # tokens in one formula, once its macros are filled in
 # Environments that the converter does not know, and the nearest that it does.
 _ENVIRONMENTS = {
@@ -70,6 +71,8 @@ class Formulas:
         for element in math.iter():
             _adapt(element)
         described = Element("math", math.attrib)
+        if len("".join(math.itertext())) > _FITS_A_PHONE:
+            described.set("tabindex", "0")  # so the keyboard can scroll it
         semantics = SubElement(described, "semantics")
         semantics.extend(math)
         SubElement(semantics, "annotation", encoding="application/x-tex").text = tex

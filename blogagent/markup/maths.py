@@ -14,6 +14,7 @@ from markdown_it.token import Token
 from blogagent.markup.mathml import Formulas
 from blogagent.text import CJK
 
+ENDS = ["paragraph", "blockquote", "list"]  # the blocks that a formula may interrupt
 _LONGEST = 10_000
 # Backslashes may be doubled, as people write them for generators that run Markdown before MathJax.
 _INLINE = re.compile(
@@ -31,12 +32,12 @@ _WORD = re.compile(rf"(?<![A-Za-z{{]){_FUNCTION}[A-Za-z]{{3}}|[{CJK}]")
 _SPACED_WORD = re.compile(rf"\s{_FUNCTION}[^\W\d_]{{2}}|[{CJK}]|\d\s+[^\W\d_]\s+\d")
 _MARKUP = re.compile(r"://|\]\([/#]|</[a-z]|\*\*")
 _CODE_TAG = re.compile(r"<(/?)(?:code|kbd|pre|samp|tt)\b", re.I)
-_PLAINLY_ROUND = re.compile(r"\\\((?:(?!\\\)).){0,200}(\\[A-Za-z]|[\^=])")
+_PLAINLY_ROUND = re.compile(r"\\\((?:(?!\\[()]).){0,200}(\\[A-Za-z]|[\^=])")
 
 
 def maths_plugin(parser: MarkdownIt) -> None:
     parser.core.ruler.before("block", "maths_habits", _note_habits)
-    parser.block.ruler.before("table", "maths", _block, {"alt": ["paragraph", "blockquote", "list"]})
+    parser.block.ruler.before("table", "maths", _block, {"alt": ENDS})
     parser.inline.ruler.before("escape", "maths", _inline)
     parser.add_render_rule("maths", _render)
 

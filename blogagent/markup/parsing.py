@@ -98,7 +98,8 @@ def _parser(*, posts: bool, html: bool) -> MarkdownIt:
     else:
         parser.disable("image")
     for ruler in (parser.block.ruler, parser.inline.ruler):
-        ruler.before(ruler.get_all_rules()[0], "watch_time", _watch_time)
+        # Also while a block looks for its end, which may search ahead from each of its lines.
+        ruler.before(ruler.get_all_rules()[0], "watch_time", _watch_time, {"alt": maths.ENDS})
     return parser
 
 

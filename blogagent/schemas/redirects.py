@@ -3,8 +3,11 @@ from pydantic import BaseModel, Field
 from blogagent.schemas.base import Input, Paging
 
 
-class RedirectCreate(Input):
+class RedirectPath(Input):
     path: str = Field(description="The old address, such as /about-us")
+
+
+class RedirectCreate(RedirectPath):
     target: str = Field(description="A path on this blog, or a whole http(s) address elsewhere")
 
 

@@ -37,9 +37,14 @@ def _address(text: str) -> str:
     return str(url).rstrip("/")
 
 
+def language_names() -> dict[str, str]:
+    """In English, by tag."""
+    return {code.replace("_", "-"): name for code, name in Locale("en").languages.items()}
+
+
 def _language(text: str) -> str:
     """A tag such as pt-BR, from that in any case or from a language's English name."""
-    names = {name.lower(): code for code, name in Locale("en").languages.items()}
+    names = {name.lower(): code for code, name in language_names().items()}
     wanted = text.strip()
     try:
         parts = parse_locale(names.get(wanted.lower(), wanted).replace("-", "_"))

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.site import settings as site_settings
-from blogagent.text import quoted
+from blogagent.text import plain, quoted
 from blogagent.tools.base import Arguments, Call, Result, Tool
 
 
@@ -13,17 +13,20 @@ class SiteEdit(Arguments):
     description: str | None = None
     address: str | None = None
     timezone: str | None = None
+    language: str | None = None
+    menu: str | None = Field(None, description="All its links, one `Label /path` a line, or `none`")
 
 
 def blog_settings(call: Call, given: SiteEdit) -> Result:
     """Change the blog's settings. With no argument, shows them."""
-    if given.model_dump(exclude_none=True):
-        site_settings.update_site(call.session, call.actor, SiteUpdate(**dict(given)))
+    if edits := given.model_dump(exclude_none=True):
+        edits |= {"menu": ""} if (given.menu or "").lower() == "none" else {}
+        site_settings.update_site(call.session, call.actor, SiteUpdate(**edits))
         return Result()
-    return Result(
-        "; ".join(f"{name}: {quoted(value, 200)}" for name, value in site_settings.get_site(call.session))
-        + "."
-    )
+    site = site_settings.get_site(call.session)
+    shown = "; ".join(f"{name}: {quoted(value, 200)}" for name, value in site if name != "menu")
+    links = "".join(f"\n- {plain(line, 500)}" for line in site.menu.splitlines())
+    return Result(f"{shown}; menu:{links or ' none, so it lists the pages.'}")
 
 
 TOOLS = [Tool(blog_settings, writes=True, destructive=True)]

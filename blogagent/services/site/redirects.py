@@ -20,7 +20,7 @@ from blogagent.services.site.old_addresses import destination, respelled, withou
 from blogagent.text import quoted
 
 _OWN_FOLDERS = re.compile(
-    r"/(admin|mcp|preview)/.*|/(images|images/small|files)/[\da-f]{32}\.\w+|/sitemap-\d+\.xml"
+    r"/(admin|mcp|preview|theme)/.*|/openapi\.json|/(images|images/small|files)/[\da-f]{32}\.\w+|/sitemap-\d+\.xml"
 )
 # Browsers drop tabs and line breaks from an address, and read a backslash as a slash.
 _UNSAFE = re.compile(r"[\\\x00-\x1f\x7f\ud800-\udfff]")
@@ -37,22 +37,24 @@ def add_redirect(
     if row and row.target != target and not replace:
         raise Conflict(f"{quoted(path)} already leads to {quoted(row.target)}. Remove that redirect first.")
     _point(session, path, target)
-    return RedirectOut(path=path, target=target)
+    return RedirectOut(path=path, target=target, problem=_problem(session, path))
 
 
-def remove_redirect(session: Session, actor: Actor, path: str) -> None:
-    """Also from every post that has it as an earlier address."""
+def remove_redirect(session: Session, actor: Actor, path: str, target: str | None = None) -> None:
+    """Also where it is a post's earlier address. With `target`, only the one that leads there."""
     actor.require("admin", "remove a redirect")
     # The list shows paths decoded, and decoding one of those again could change it.
-    for spelling in (_UNSAFE.sub("", path), old_path(_UNSAFE.sub("", path))):
-        posts = session.scalars(select(Post).join(OldPath).where(OldPath.path == spelling)).all()
+    for spelling in (path, old_path(path)):
+        had_it = session.scalars(select(Post).join(OldPath).where(OldPath.path == spelling))
+        posts = [post for post in had_it if target in (None, post.path)]
         for post in posts:
             post.old_paths = set(post.old_paths) - {spelling}
-        if row := _starting_at(session, spelling):
+        if (row := _starting_at(session, spelling)) and target in (None, row.target):
             session.delete(row)
-        if row or posts:
             return
-    raise NotFound(f"No redirect starts at {quoted(path)}.")
+        if posts:
+            return
+    raise NotFound(f"There is no redirect from {quoted(path)}{f' to {quoted(target)}' if target else ''}.")
 
 
 def move_address(session: Session, old: str, new: str) -> None:
@@ -77,27 +79,21 @@ def list_redirects(session: Session, actor: Actor, query: RedirectQuery) -> Page
         ),
         select(Redirect.path, Redirect.target, null()),
     ).subquery()
-    words = unquote(query.q.strip()).replace("\x00", "")
-    spellings = {words, old_path(query.q)} if "/" in words else {words}
-    wanted = or_(
-        *(
-            column.icontains(text, autoescape=True)
-            for column in (both.c.path, both.c.target)
-            for text in spellings
-            if text != "/" or words == "/"
-        )
-    )
+    words = query.q.strip()
+    spellings = {words, old_path(words)} if old_path(words) != "/" else {words}  # it may be a whole address
+    columns = both.c.path, both.c.target
+    wanted = or_(*(column.icontains(text, autoescape=True) for column in columns for text in spellings))
     total = session.execute(select(func.count()).select_from(both).where(wanted)).scalar_one()
     start = cursor_number(query) or 0
     order = both.c.post_id.is_not(None), both.c.path, both.c.post_id
     rows = session.execute(select(both).where(wanted).order_by(*order).offset(start).limit(query.limit))
-    items = [RedirectOut(**row._mapping, problem=problem_with(session, row.path)) for row in rows]
+    items = [RedirectOut(**row._mapping, problem=_problem(session, row.path)) for row in rows]
     return Page(
         items=items, total=total, next=str(start + query.limit) if start + query.limit < total else None
     )
 
 
-def problem_with(session: Session, path: str) -> str | None:
+def _problem(session: Session, path: str) -> str | None:
     """Why a redirect that starts here does nothing just now."""
     if public.is_live(session, path):
         return "a public page has this address"

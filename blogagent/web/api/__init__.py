@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from blogagent.web.api import bulk, changes, chat, images, notes, posts, site, stats, tokens, users
+from blogagent.web.api import bulk, changes, chat, images, notes, posts, redirects, site, stats, tokens, users
 from blogagent.web.problems import Problem
 
 _PROBLEM = {
@@ -11,5 +11,5 @@ _PROBLEM = {
 }
 
 router = APIRouter(prefix="/api", responses={"4XX": _PROBLEM, "503": _PROBLEM})
-for module in (chat, notes, users, bulk, posts, stats, changes, site, images, tokens):
+for module in (chat, notes, users, bulk, posts, stats, changes, site, redirects, images, tokens):
     router.include_router(module.router)

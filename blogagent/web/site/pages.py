@@ -157,7 +157,7 @@ def robots(visit: Visit) -> Reply:
 def elsewhere(visit: Visit) -> Reply:
     """For an address that shows nothing: where it has moved to, or else the 404 page."""
     moved = destination(visit.session, visit.path, visit.query)
-    if moved and moved != quote(visit.path):
+    if moved and moved not in (quote(visit.path), f"{quote(visit.path)}?{visit.query}"):
         return redirect(moved)
     return Reply(visit.html("404.html"), status=404)
 
