@@ -12,7 +12,7 @@ from blogagent.schemas.chat import ChatResponse
 from blogagent.services.people.access import Actor
 from blogagent.tools import TOOLS
 
-log = logging.getLogger(__name__)
+log = logging.getLogger("blogagent.agent.turn")  # the name that operators filter by
 
 STOPPED = "Stopped before the end. What is listed above was done, and nothing else."
 BUG = (

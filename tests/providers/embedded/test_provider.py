@@ -1,14 +1,14 @@
 import asyncio
 import threading
 from contextlib import closing
-from typing import Literal
 
 import pytest
-from pydantic import BaseModel
 
 from blogagent.errors import Unavailable
 from blogagent.providers import choose
 from blogagent.providers.calls import ModelCalls
+from blogagent.providers.embedded.engine import Completion
+from blogagent.research.reader import Answer
 from blogagent.settings import Settings
 from tests.support.loopback import Response
 from tests.support.scripted import HashedWords
@@ -69,14 +69,16 @@ def test_a_cache_that_cannot_be_written_is_named(tiny_gguf, tmp_path):
         asyncio.run(provider.ready())
 
 
-def test_a_typed_answer_is_parsed_and_metered(tiny_gguf, tmp_path):
-    class Verdict(BaseModel):
-        word: Literal["yes"]
-
+def test_a_typed_answer_is_parsed_or_said_to_be_cut_off_and_is_metered(tiny_gguf, tmp_path, monkeypatch):
+    # Random weights would fill the answer with white space.
+    written = [Completion('{"answer": "Yes."}', 100, 0, 10, False), Completion('{"answ', 100, 0, 10, True)]
     with embedded(tiny_gguf, tmp_path) as provider:
+        monkeypatch.setattr(asyncio.run(provider.ready()).engine, "complete", lambda *_, **__: written.pop(0))
         calls = ModelCalls(provider)
-        assert asyncio.run(calls.typed(Verdict, "Say yes.", "Well?")) == Verdict(word="yes")
-    assert calls.usage.output_tokens > 0
+        assert asyncio.run(calls.typed(Answer, "Say yes.", "Well?")) == Answer(answer="Yes.")
+        with pytest.raises(Unavailable, match="cut off"):
+            asyncio.run(calls.typed(Answer, "Say yes.", "Well?"))
+    assert calls.usage.output_tokens == 20
 
 
 @pytest.mark.model
