@@ -14,11 +14,12 @@ from sqlalchemy import select
 
 from blogagent import clock
 from blogagent.db import Database
-from blogagent.models import OWNER_ID, Base, Tracked
+from blogagent.models import OWNER_ID
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
 from blogagent.services.changes import change
+from blogagent.services.changes.declaration import TABLES
 from blogagent.services.changes.delta import BOOKKEEPING, snapshot
 from blogagent.services.people import users
 from blogagent.services.people.access import Actor, actor_for
@@ -81,7 +82,7 @@ def person(db: Database, user_id: int) -> Actor:
 
 def read_data(db: Database) -> Data:
     """Every row of blog data. Tags are given by name on their posts, since their ids mean nothing."""
-    models = [mapper.class_ for mapper in Base.registry.mappers if issubclass(mapper.class_, Tracked)]
+    models = [table.model for table in TABLES.values()]
     with db.read() as session:
         data = {
             (model.__tablename__, row.id): {k: v for k, v in snapshot(row).items() if k not in _INCIDENTAL}

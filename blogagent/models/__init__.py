@@ -2,7 +2,7 @@
 
 from blogagent.models.attempts import SignInAttempt
 from blogagent.models.base import Base, Tracked
-from blogagent.models.changes import Change, ChangeRow, ChangeStatus, Channel
+from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, ChangeStatus, Channel
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.images import Blob, Image
 from blogagent.models.messages import Message, Turn
@@ -21,12 +21,15 @@ from blogagent.models.posts import (
 )
 from blogagent.models.research import ResearchPlan
 from blogagent.models.site import Redirect, Site
+from blogagent.models.tombstones import Tombstone
 from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
 
 __all__ = [
+    "AUDIENCES",
     "OWNER_ID",
     "ROLES",
     "STATUSES",
+    "Audience",
     "Base",
     "Blob",
     "Change",
@@ -51,6 +54,7 @@ __all__ = [
     "Site",
     "Status",
     "Tag",
+    "Tombstone",
     "Tracked",
     "Turn",
     "User",

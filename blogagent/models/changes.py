@@ -1,7 +1,7 @@
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from sqlalchemy import ForeignKey, Index, Text
+from sqlalchemy import ForeignKey, Index, Text, false, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from blogagent import clock
@@ -9,13 +9,15 @@ from blogagent.models.base import NEVER_REUSE_IDS, Base
 
 ChangeStatus = Literal["pending", "applied", "rejected", "stale", "undone"]
 Channel = Literal["chat", "mcp", "rest", "console", "command"]
+Audience = Literal["editors", "admins", "nobody"]  # who may read a change, besides the person who made it
+AUDIENCES: tuple[Audience, ...] = get_args(Audience)
 
 
 class Change(Base):
     """One write to blog data: who asked, through what, and whether it happened."""
 
     __tablename__ = "changes"
-    __table_args__ = (Index(None, "actor_id", "sequence"), NEVER_REUSE_IDS)
+    __table_args__ = (Index(None, "actor_id", "sequence"), Index(None, "public", "sequence"), NEVER_REUSE_IDS)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     status: Mapped[ChangeStatus] = mapped_column(Text, index=True)
@@ -30,14 +32,27 @@ class Change(Base):
     decided_by: Mapped[int | None]
     decided_at: Mapped[datetime | None]
     submitted: Mapped[bool] = mapped_column(default=False)  # a contributor's request to publish
-    posts_only: Mapped[bool]  # it says nothing of people or settings, so editors may read it
-    private: Mapped[bool] = mapped_column(default=False)  # a personal note, which not even an admin reads
+    audience: Mapped[Audience] = mapped_column(Text, server_default="admins")
+    public: Mapped[bool] = mapped_column(default=False, server_default=true())  # pages changed with it
     final: Mapped[bool] = mapped_column(default=False)  # cannot be undone, as when its rows were erased
     note: Mapped[str] = mapped_column(default="")
     undoes: Mapped[list[Any]] = mapped_column(default=list)
+    partial: Mapped[bool] = mapped_column(default=False, server_default=false())  # it left some rows out
+    partly_undone: Mapped[bool] = mapped_column(default=False, server_default=false())
     reasons: Mapped[list[Any]] = mapped_column(default=list)  # why it had to wait
+    headline: Mapped[str | None]  # the first of its clauses, if that does not come from its rows
+    remark: Mapped[str] = mapped_column(default="", server_default="")
     clauses: Mapped[list[Any]]  # what it does, as imperative sentences
     row_count: Mapped[int]
+
+    @property
+    def happened_at(self) -> datetime:
+        return self.decided_at or self.created_at
+
+    @property
+    def unasked(self) -> bool:
+        """A model made it, and no person saw it first."""
+        return self.by_agent and not self.reasons
 
 
 class ChangeRow(Base):
@@ -51,3 +66,5 @@ class ChangeRow(Base):
     row_id: Mapped[int] = mapped_column(primary_key=True)
     before: Mapped[dict[str, Any] | None]
     after: Mapped[dict[str, Any] | None]
+    undone: Mapped[bool] = mapped_column(server_default=false())
+    always_shown: Mapped[bool] = mapped_column(server_default=false())  # in a preview: it has a model's words

@@ -59,6 +59,10 @@ class LinkSet:
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
 
+    @property
+    def member_column(self) -> Any:
+        return self.model.__table__.c[self.column]
+
     def __get__(self, post: "Post", owner: type | None = None) -> list[Any]:
         return self if post is None else sorted(self._by_value(post))
 

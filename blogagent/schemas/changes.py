@@ -15,6 +15,24 @@ class Span(BaseModel):
 class FieldDiff(BaseModel):
     field: str
     spans: list[Span]
+    by_model: bool = Field(False, description="In a preview: what it adds holds a model's words")
+
+
+class Passage(BaseModel):
+    text: str
+    by_model: bool = False
+
+
+class PublicText(BaseModel):
+    field: str
+    passages: list[Passage] = Field(description="A model's are whole. People's are shortened, with …")
+
+
+class Returned(BaseModel):
+    change_id: int
+    by: str
+    note: str
+    since: list[FieldDiff]
 
 
 class RowDiff(BaseModel):
@@ -23,12 +41,16 @@ class RowDiff(BaseModel):
     label: str
     action: Literal["create", "update", "delete"]
     fields: list[FieldDiff]
+    page: str | None = Field(None, description="Where the console shows the whole row")
+    text: list[PublicText] = Field([], description="In a preview: the text that readers would get")
+    returned: Returned | None = Field(None, description="In a resubmission: how the last one came back")
 
 
 class ChangeOut(BaseModel):
     id: int
     status: ChangeStatus
     summary: str = Field(description="Markdown")
+    remark: str = Field(description="What the summary does not say, as Markdown")
     row_count: int
     actor_id: int
     actor: str
@@ -42,6 +64,7 @@ class ChangeOut(BaseModel):
     reasons: list[str] = Field(description="Why it had to wait")
     note: str
     undoes: list[int]
+    partly_undone: bool = Field(description="An undo skipped some of its rows, which can still be undone")
     can_approve: bool
     can_reject: bool
     can_undo: bool
@@ -58,6 +81,20 @@ class ChangeFilter(Input):
     post_id: Id | None = None
     waiting_for_me: bool = False
 
+    @property
+    def row(self) -> tuple[str, int] | None:
+        return ("posts", self.post_id) if self.post_id else None
+
+
+class Approval(Input):
+    skip: list[Id] = Field([], max_length=20_000, description="The ids of rows to leave out")
+
 
 class Rejection(Input):
     note: str = Field("", max_length=2000)
+
+
+class ErasureOut(BaseModel):
+    parts: list[str] = Field(description="What would go, as Markdown")
+    counts: dict[str, int] = Field(description="Rows by table")
+    key: str = Field(description="Send it as `confirm`, so that nothing else is erased")

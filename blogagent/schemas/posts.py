@@ -147,6 +147,7 @@ class Replace(Input):
     find: Annotated[str, Field(min_length=1, max_length=20_000, description="Exact, in case too")]
     replace: Annotated[str, Field(max_length=100_000)]
     inside_words: bool = False
+    in_code: bool = Field(False, description="Also in code blocks and inline code")
 
 
 class Move(Input):

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any, TypeVar
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, inspect, select
 from sqlalchemy.orm import InstrumentedAttribute, Session, selectinload
 
 from blogagent.errors import Invalid
-from blogagent.models import Base, Post, Tracked
+from blogagent.models import Base, Tracked
 from blogagent.schemas.base import Paging
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def chunks(items: Sequence[T], size: int = 250) -> Iterator[Sequence[T]]:
 
 def load(session: Session, model: type[Row], ids: Sequence[int]) -> Iterator[Row]:
     """Whole rows, a chunk at a time, so that a change to any number of them needs little memory."""
-    links = [Post.tag_links, Post.coauthor_links, Post.path_links] if issubclass(model, Post) else []
+    links = [relationship.class_attribute for relationship in inspect(model).relationships]
     for chunk in chunks(ids):
         query = select(model).where(model.id.in_(chunk)).options(*map(selectinload, links))
         yield from session.scalars(query.order_by(model.id)).all()

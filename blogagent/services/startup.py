@@ -5,13 +5,22 @@ from zoneinfo import available_timezones
 from tzlocal import get_localzone_name
 
 from blogagent.db import Database
-from blogagent.models import Site, User
+from blogagent.models import OWNER_ID, Site, User
+from blogagent.services.changes import declare
 from blogagent.services.changes.record import founding
+from blogagent.services.chat.tables import Notes, ResearchPlans
+from blogagent.services.people.access import Actor
+from blogagent.services.people.tables import Users
+from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.rows import exists
+from blogagent.services.site import tables as site
 from blogagent.settings import Settings
 
 
 def open_blog(settings: Settings) -> Database:
+    declare(
+        Users(), Posts(), Tags(), site.Settings(), site.Redirects(), site.Images(), Notes(), ResearchPlans()
+    )
     db = Database(settings.database_url)
     try:
         db.migrate()
@@ -31,6 +40,6 @@ def _is_founded(db: Database) -> bool:
 def _found(db: Database, timezone: str | None) -> None:
     with db.write() as session:
         if not exists(session, Site):  # another process may have come first
-            with founding(session):
+            with founding(session, Actor(OWNER_ID, "Owner", "owner", "command")):
                 session.add(User(name="Owner", slug="owner", role="owner"))
                 session.add(Site(timezone=timezone if timezone in available_timezones() else "UTC"))

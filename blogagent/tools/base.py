@@ -132,7 +132,7 @@ class Tool:
                 result = self.function(Call(db, write.session, write.actor, write), arguments)
         except changes.Overlap as overlap:
             return self._write(db, actor, arguments, (*extends, overlap.change_id))
-        remark = result.text
+        remark = " ".join(filter(None, [write.record.remark, result.text]))
         if write.change is None:
             result.text = result.receipt = remark or "Nothing changed: it was already so."
             return result

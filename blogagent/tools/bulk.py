@@ -7,7 +7,7 @@ from pydantic import Field
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection, TagRename
 from blogagent.services.posts import bulk, stats, tags
 from blogagent.services.references import find_tag_name
-from blogagent.text import counted, quoted
+from blogagent.text import counted
 from blogagent.tools.base import Arguments, Call, Result, Tool
 from blogagent.tools.selection import Targets, Texts
 
@@ -20,6 +20,7 @@ class StatusChange(Targets):
 class TextChange(Targets):
     find: str = Field(description="Exact text, in whole words")
     replace: str
+    in_code: bool = False
 
 
 class TagChange(Targets):
@@ -48,13 +49,10 @@ def set_status(call: Call, given: StatusChange) -> Result:
 def replace_text(call: Call, given: TextChange) -> Result:
     """Fix a word or rewrite a passage, in titles and bodies: of the selected posts, or else everywhere."""
     posts = given.selection(call, kind=given.kind or "any")
-    done = bulk.replace_text(
-        call.session, call.actor, Replace(posts=posts, find=given.find, replace=given.replace)
-    )
-    remark = f"{quoted(given.find)} → {quoted(given.replace)} in {counted(done.places, 'place')}."
-    if done.other_case:
-        remark += f" Left alone: {counted(done.other_case, 'place')} where it has other capitals."
-    return Result(remark)
+    data = Replace(posts=posts, find=given.find, replace=given.replace, in_code=given.in_code)
+    assert call.write
+    call.write.remark(bulk.replace_text(call.session, call.actor, data))
+    return Result()
 
 
 def tag_posts(call: Call, given: TagChange) -> Result:

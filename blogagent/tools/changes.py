@@ -30,7 +30,7 @@ def undo(call: Call, given: Which) -> Result:
                 f"That was only a preview, and changed nothing. To drop it, say “reject {last[0].id}”."
             )
     if conflicts := changes.undo(call.write, ids, skip_conflicts=True):
-        call.write.wait_because = "it can undo only part"
+        call.write.wait_because("it can undo only part")
         return Result(
             f"Nothing is undone yet, because {listed(conflicts)}. The rest can be undone without that."
         )

@@ -8,6 +8,7 @@ from blogagent.errors import Invalid
 from blogagent.models import Kind
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import PostCreate, PostSummary, PostUpdate
+from blogagent.services.changes import written_by_others
 from blogagent.services.people import users
 from blogagent.services.posts import posts, revisions
 from blogagent.services.posts.selection import choose
@@ -77,7 +78,7 @@ def get_post(call: Call, given: Reading) -> Result:
         post.content[(given.part - 1) * PART : given.part * PART],
         f"(Part {given.part} of {parts}.)" if parts > 1 else "",
     ]
-    exposes = revisions.written_by_others(call.session, call.actor, post.id)
+    exposes = written_by_others(call.session, call.actor, "posts", post.id)
     return Result("\n\n".join(filter(None, blocks)), data={"posts": [post.id]}, exposes=exposes)
 
 
@@ -99,7 +100,7 @@ def update_post(call: Call, given: PostEdit) -> Result:
         raise Invalid("What should change: its title, slug, excerpt or text?")
     post = posts.get_post(call.session, call.actor, given.id(call))
     if given.content is not None and call.write:
-        call.write.wait_because = "it replaces a whole body"
+        call.write.wait_because("it replaces a whole body")
     if addition := edits.pop("append", None):
         body = edits.get("content", post.content)
         gap = "" if not body or body.endswith("\n\n") else "\n" if body.endswith("\n") else "\n\n"

@@ -1,11 +1,13 @@
 """Changes as the Markdown that a reply carries."""
 
+from collections.abc import Iterator
+
 from blogagent.models import Channel
-from blogagent.schemas.changes import ChangeDetail, ChangeOut, FieldDiff, RowDiff
-from blogagent.text import counted, listed, plain
+from blogagent.schemas.changes import ChangeDetail, ChangeOut, FieldDiff, PublicText, RowDiff
+from blogagent.text import counted, listed, plain, quoted
 
 _MARKS = {"same": "", "removed": "~~", "added": "**"}
-_MOST_SPANS = 15
+_MOST_SPANS, _LONGEST_SPAN = 15, 300
 
 
 def for_model(change: ChangeOut) -> str:
@@ -38,11 +40,34 @@ def how_to_decide(change: ChangeOut) -> str:
 
 
 def differences(change: ChangeDetail) -> str:
-    rows = [row for row in change.rows if row.fields and row.action != "delete"]
-    lines = [f"- {row.label}: {row_difference(row)}" for row in rows]
+    rows = [row for row in change.rows if (row.fields or row.text) and row.action != "delete"]
+    lines = [line for row in rows for line in _row(row)]
     if lines and change.row_count > len(change.rows):
         lines.append(f"- and {counted(change.row_count - len(change.rows), 'more row')}")
     return "\n".join(lines)
+
+
+def _row(row: RowDiff) -> Iterator[str]:
+    yield f"- {row.label}: {row_difference(row)}"
+    if row.returned:
+        note = f": {quoted(row.returned.note, 2000)}" if row.returned.note else "."
+        yield f"  - {plain(row.returned.by)} returned it before{note}"
+        since = "; ".join(f"{field.field} {_marked(field)}" for field in row.returned.since)
+        yield f"  - Changed since then: {since or 'nothing'}"
+    if row.text:
+        by_model = any(passage.by_model for text in row.text for passage in text.passages)
+        link = f" ([read it whole]({row.page}))" if row.page else ""
+        yield f"  - Readers would get this{', with a model’s words in bold' * by_model}{link}:"
+        yield from (f"    - {text.field}: {_passages(text)}" for text in row.text)
+
+
+def _passages(text: PublicText) -> str:
+    parts = [(_whole(passage.text), "**" * passage.by_model) for passage in text.passages]
+    return " ".join(f"{mark}{words}{mark}" for words, mark in parts if words)
+
+
+def _whole(text: str) -> str:
+    return plain(text, len(text) + 1)
 
 
 def row_difference(row: RowDiff) -> str:
@@ -51,11 +76,13 @@ def row_difference(row: RowDiff) -> str:
 
 def _marked(field: FieldDiff) -> str:
     """Removed words are struck through and added ones bold. Whatever is left out is counted."""
+    spans = field.spans if field.by_model else field.spans[:_MOST_SPANS]
     parts = []
-    for span in field.spans[:_MOST_SPANS]:
-        mark, text = _MARKS[span.kind], plain(span.text, 300)
-        length = f" ({len(span.text):,} characters)" if len(span.text) > 300 else ""
+    for span in spans:
+        clipped = len(span.text) > _LONGEST_SPAN and not (field.by_model and span.kind == "added")
+        mark, text = _MARKS[span.kind], plain(span.text, _LONGEST_SPAN) if clipped else _whole(span.text)
+        length = f" ({len(span.text):,} characters)" if clipped else ""
         parts.append(f"{mark}{text or '␣'}{mark}{length}" if mark else text)
-    if more := sum(span.kind != "same" for span in field.spans[_MOST_SPANS:]):
+    if more := sum(span.kind != "same" for span in field.spans[len(spans) :]):
         parts.append(f"(and {counted(more, 'more edit')})")
     return " ".join(filter(None, parts))

@@ -7,6 +7,7 @@ from blogagent.models import Role
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import Selection
 from blogagent.schemas.users import GrantableRole, UserCreate, UserFilter, UserOut, UserUpdate
+from blogagent.services.changes import written_by_others
 from blogagent.services.people import users
 from blogagent.services.posts import stats
 from blogagent.services.references import find_user
@@ -61,8 +62,8 @@ def get_user(call: Call, given: Person) -> Result:
     text = f"{_line(user)}, {counted(posts, 'post')}." + (
         f"\n\nBio: {plain(user.bio, 1000)}" if user.bio else ""
     )
-    written_by_others = bool(user.bio) and users.bio_by_others(call.session, call.actor, user.id)
-    return Result(text, data={"users": [user.id]}, exposes=written_by_others)
+    exposes = bool(user.bio) and written_by_others(call.session, call.actor, "users", user.id)
+    return Result(text, data={"users": [user.id]}, exposes=exposes)
 
 
 def list_users(call: Call, given: UserList) -> Result:

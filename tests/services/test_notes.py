@@ -7,7 +7,6 @@ from blogagent.models import Change, ChangeRow
 from blogagent.services import changes
 from blogagent.services.chat import notes
 from blogagent.services.people import users
-from blogagent.services.upkeep import erasure
 from tests.support.scripted import call
 
 
@@ -88,7 +87,7 @@ def test_erasing_a_person_removes_their_notes_and_plans_from_the_log_too(blog):
     blog.tool("forget", by=eve, note="dropped")
     blog.tool("research", by=eve, question="Secret question", queries=["Secret query"])
     blog.write(users.delete_user, blog.owner, eve.id, None)
-    erasure.erase_user(blog.db, blog.owner, eve.id)
+    blog.erase(eve)
     with blog.db.read() as session:
         log = session.execute(
             select(Change.clauses, ChangeRow.before, ChangeRow.after).outerjoin(ChangeRow)

@@ -1,21 +1,28 @@
 """Short ways to set a blog up and look at it."""
 
 from dataclasses import replace
+from io import BytesIO
 from uuid import uuid4
 
+from PIL import Image
 from sqlalchemy import select
 
-from blogagent.models import Base, Tracked
 from blogagent.schemas.credentials import TokenCreate
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.users import UserCreate
-from blogagent.services.changes import change
+from blogagent.services.changes import approve, change, get_change, undo
+from blogagent.services.changes.declaration import TABLES
 from blogagent.services.changes.delta import BOOKKEEPING, snapshot
 from blogagent.services.people import credentials, users
 from blogagent.services.people.access import actor_for
 from blogagent.services.posts import posts
-from blogagent.services.upkeep import checks
+from blogagent.services.upkeep import checks, erasure
 from blogagent.tools import TOOLS
+
+
+def picture(colour):
+    Image.new("RGB", (8, 8), colour).save(file := BytesIO(), "PNG")
+    return file.getvalue()
 
 
 class Blog:
@@ -43,6 +50,28 @@ class Blog:
         return self.commit(
             checks.keep_for_review, by or self.owner, self.read(checks.check_blog, by or self.owner)
         )
+
+    def empty_trash(self, by=None):
+        return self._erase(erasure.plan_trash, by)
+
+    def erase(self, person):
+        return self._erase(erasure.plan_user, None, person.id)
+
+    def _erase(self, plan, by, *arguments):
+        with change(self.db, by or self.owner) as write:
+            erasure.carry_out(write, plan(write.session, write.actor, *arguments))
+        return write.change
+
+    def approve(self, preview, by=None, **options):
+        return approve(self.db, by or self.owner, preview.id, **options)
+
+    def undo(self, made, by=None, **options):
+        with change(self.db, by or self.owner) as write:
+            undo(write, [made.id], **options)
+        return write.change
+
+    def look_at(self, made, by=None, rows=5):
+        return self.read(get_change, by or self.owner, made.id, rows=rows)
 
     def person(self, name, role="author", **fields):
         data = UserCreate(
@@ -75,7 +104,7 @@ class Blog:
 
     def data(self, without=BOOKKEEPING):
         """All blog data, by table and id."""
-        models = [mapper.class_ for mapper in Base.registry.mappers if issubclass(mapper.class_, Tracked)]
+        models = [table.model for table in TABLES.values()]
         with self.db.read() as session:
             return {
                 (model.__tablename__, row.id): {k: v for k, v in snapshot(row).items() if k not in without}

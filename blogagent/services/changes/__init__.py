@@ -1,18 +1,34 @@
-"""The change: the one mechanism behind receipts, previews, approval, undo, revisions and the log."""
+"""The change: the one mechanism behind receipts, previews, approval, undo, revisions, erasure and the log.
 
-from blogagent.services.changes.decisions import approve, last_turn, reject, undo
-from blogagent.services.changes.log import generation, get_change, list_changes
+Nothing here names a table. Each is declared as a `Table`, in a `tables.py` beside its service.
+"""
+
+from blogagent.services.changes.decisions import approve, reject
+from blogagent.services.changes.declaration import ROWS, Names, Table, declare
+from blogagent.services.changes.delta import Delta
+from blogagent.services.changes.detail import get_change, shows_others_text
+from blogagent.services.changes.history import written_by_others
+from blogagent.services.changes.log import generation, list_changes, site_generation
 from blogagent.services.changes.record import Overlap, Write, change
+from blogagent.services.changes.undoing import last_turn, undo
 
 __all__ = [
+    "ROWS",
+    "Delta",
+    "Names",
     "Overlap",
+    "Table",
     "Write",
     "approve",
     "change",
+    "declare",
     "generation",
     "get_change",
     "last_turn",
     "list_changes",
     "reject",
+    "shows_others_text",
+    "site_generation",
     "undo",
+    "written_by_others",
 ]

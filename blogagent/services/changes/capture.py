@@ -8,13 +8,10 @@ from sqlalchemy import event, inspect
 from sqlalchemy.orm import ORMExecuteState, Session
 
 from blogagent import clock
-from blogagent.models import Post, Tracked
-from blogagent.services.changes.delta import Delta, Values, columns_of, digest, encode, snapshot
-
-_CONTEXT = (
-    *("title", "name", "kind", "status", "trashed_from", "published_at"),
-    *("author_id", "coauthor_ids", "role", "user_id"),
-)
+from blogagent.models import Tracked
+from blogagent.services.changes.declaration import TABLES
+from blogagent.services.changes.delta import Delta, Values, columns_of, digest, encode, merged, snapshot
+from blogagent.services.changes.structure import context_of
 
 
 class Recorder:
@@ -29,12 +26,7 @@ class Recorder:
     def deltas(self) -> list[Delta]:
         """One for each row that differs from when recording began."""
         self.session.flush()
-        rows: dict[tuple[str, int], Delta] = {}
-        for delta in self._seen:
-            earlier = rows.pop((delta.table, delta.id), None)
-            if merged := earlier.then(delta) if earlier else delta:
-                rows[delta.table, delta.id] = merged
-        return list(rows.values())
+        return merged(self._seen)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -52,26 +44,25 @@ class Recorder:
     def created(self, row: Tracked) -> None:
         after = snapshot(row)
         inspect(row).info.clear()
-        if "content" in after and not self.keep_bodies:
-            after["content"] = digest(after["content"])
+        if not self.keep_bodies:
+            after |= {name: digest(after[name]) for name in TABLES[row.__tablename__].hashed}
         self._note(Delta(row.__tablename__, row.id, None, after))
 
     def updated(self, row: Tracked) -> None:
         if before := _old_values(row):
             before["version"] = row.version
             row.version += (row.__tablename__, row.id) not in self._first_seen
-            if isinstance(row, Post):
+            if hasattr(row, "updated_at"):
                 before["updated_at"] = encode(row.updated_at)
                 row.updated_at = clock.now()
-            after = {name: encode(getattr(row, name)) for name in before}
-            context = {name: encode(getattr(row, name)) for name in _CONTEXT if hasattr(row, name)}
-            self._note(Delta(row.__tablename__, row.id, before, after, context))
+            context = snapshot(row, context_of(row.__tablename__))
+            self._note(Delta(row.__tablename__, row.id, before, snapshot(row, before), context))
 
     def deleted(self, row: Tracked) -> None:
         self._note(Delta(row.__tablename__, row.id, snapshot(row) | _old_values(row), None))
 
     def _note(self, delta: Delta) -> None:
-        self._first_seen.setdefault((delta.table, delta.id), len(self._seen))
+        self._first_seen.setdefault(delta.key, len(self._seen))
         self._seen.append(delta)
 
 

@@ -1,12 +1,13 @@
 """What happened to one row, as plain JSON values."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
 from typing import Any, Literal
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Base, ChangeRow, Tracked
@@ -22,11 +23,15 @@ class Delta:
     id: int
     before: Values | None  # None for a creation
     after: Values | None  # None for a deletion
-    context: Values = field(default_factory=dict)  # unchanged fields that rights and policy need
+    context: Values = field(default_factory=dict)  # unchanged fields that the table's rules need
 
     @property
     def action(self) -> Literal["create", "update", "delete"]:
         return "create" if self.before is None else "delete" if self.after is None else "update"
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.table, self.id
 
     @property
     def fields(self) -> list[str]:
@@ -41,11 +46,14 @@ class Delta:
     def now(self, name: str) -> Any:
         return None if self.after is None else self.after.get(name, self.context.get(name))
 
+    def first(self, name: str) -> Any:
+        return self.now(name) if self.before is None else self.was(name)
+
     def last(self, name: str) -> Any:
         return self.was(name) if self.after is None else self.now(name)
 
     def inverse(self) -> "Delta":
-        return Delta(self.table, self.id, self.after, self.before)
+        return Delta(self.table, self.id, self.after, self.before, self.context)
 
     def then(self, later: "Delta") -> "Delta | None":
         """The two as one, or None for a row that came and went."""
@@ -59,15 +67,24 @@ class Delta:
         return Delta(self.table, self.id, before, after, later.context)
 
 
-def stored_deltas(session: Session, change_id: int, limit: int | None = None) -> list[Delta]:
+def merged(deltas: Iterable[Delta]) -> list[Delta]:
+    """Given deltas in the order in which they happened, one for each row that did not come and go."""
+    rows: dict[tuple[str, int], Delta] = {}
+    for delta in deltas:
+        earlier = rows.pop(delta.key, None)
+        if both := earlier.then(delta) if earlier else delta:
+            rows[delta.key] = both
+    return list(rows.values())
+
+
+def stored_deltas(
+    session: Session, change_id: int, *where: ColumnElement[bool], limit: int | None = None
+) -> list[Delta]:
+    """They come without their context."""
     query = select(ChangeRow.table_name, ChangeRow.row_id, ChangeRow.before, ChangeRow.after)
-    query = query.where(ChangeRow.change_id == change_id).order_by(ChangeRow.table_name, ChangeRow.row_id)
-    return [Delta(*row) for row in session.execute(query.limit(limit).execution_options(yield_per=250))]
-
-
-@cache
-def model_of(table: str) -> type[Tracked]:
-    return next(m.class_ for m in Base.registry.mappers if m.class_.__tablename__ == table)
+    query = query.where(ChangeRow.change_id == change_id, *where)
+    query = query.order_by(ChangeRow.table_name, ChangeRow.row_id).limit(limit)
+    return [Delta(*row) for row in session.execute(query.execution_options(yield_per=250))]
 
 
 @cache
@@ -75,8 +92,9 @@ def columns_of(table: str) -> tuple[str, ...]:
     return tuple(c.name for c in Base.metadata.tables[table].columns if c.name != "id" and not c.computed)
 
 
-def snapshot(row: Tracked) -> Values:
-    return {name: encode(getattr(row, name)) for name in columns_of(row.__tablename__) + row.set_fields}
+def snapshot(row: Tracked, fields: Iterable[str] | None = None) -> Values:
+    fields = columns_of(row.__tablename__) + row.set_fields if fields is None else fields
+    return {name: encode(getattr(row, name)) for name in fields}
 
 
 def encode(value: Any) -> Any:
@@ -90,7 +108,7 @@ def decode(table: str, name: str, value: Any) -> Any:
 
 
 def digest(content: str) -> Values:
-    """Stands in the log for the body of a created post, which the post itself holds."""
+    """Stands in the log for the long text of a new row, which the row itself holds."""
     return {"sha256": sha256(content.encode()).hexdigest()}
 
 

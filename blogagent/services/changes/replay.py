@@ -1,88 +1,128 @@
 """Writing stored deltas to the database: a preview that was approved, or the inverse of a change."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from itertools import groupby
+from typing import Any
 
+from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from blogagent.models import Image, Post, Tracked
+from blogagent.models import Tracked
 from blogagent.services.changes.capture import Recorder
-from blogagent.services.changes.delta import Delta, decode, encode, model_of, same
-from blogagent.services.changes.summary import FIELD_NAMES, label
+from blogagent.services.changes.declaration import TABLES, RowKey
+from blogagent.services.changes.delta import Delta, decode, encode, same, snapshot
+from blogagent.services.changes.structure import context_of, depth, references
+from blogagent.services.changes.wording import label
 from blogagent.services.rows import chunks, load
-from blogagent.services.site.images import files_in_use
 from blogagent.text import listed
 
-# Given a delta and its row as it stands, why the delta cannot be written, if it cannot.
+# Given a delta and its row as it stands, why the delta must not be written, if it must not.
 Check = Callable[[Delta, Tracked], str | None]
+_IN_USE = "is now in use"
+_CLASH = "would take an address, slug or name that is now in use, or needs a row that is gone"
 
 
-def unchanged_since(delta: Delta, row: Tracked) -> str | None:
-    """For approval, any edit counts: a person must not publish a body that they did not see."""
-    return None if row.version == delta.was("version") else "was edited after the preview"
+def replay(recorder: Recorder, deltas: Sequence[Delta], check: Check | None = None) -> list[str]:
+    """Write each delta that can be written, and say what stopped each of the others."""
+    writer = _Writer(recorder, check)
+    waiting = list(deltas)
+    # One write may need a slug that another frees, so those that clash are tried again.
+    while (clashing := writer.write(waiting)) and len(clashing) < len(waiting):
+        waiting = clashing
+    stopped = writer.stopped + [(delta, _CLASH if delta.after else _IN_USE) for delta in clashing]
+    if not all(TABLES[delta.table].incidental for delta in deltas):
+        stopped = [(d, why) for d, why in stopped if d.after or not TABLES[d.table].incidental]
+    return [f"{label(delta)} {why}" for delta, why in stopped]
 
 
-def fields_untouched(delta: Delta, row: Tracked) -> str | None:
-    """For undo, only later work that would be lost counts. Sets are undone member by member."""
+def overwrites(delta: Delta, row: Tracked) -> str | None:
+    """Only later work that would be lost counts. Sets are written member by member, so they lose none."""
     names = [name for name in delta.fields if delta.action == "delete" or name not in row.set_fields]
     if delta.action == "update" and all(encode(getattr(row, name)) == delta.now(name) for name in names):
-        return None  # someone has already put it back
+        return None  # it is already so
     moved = [name for name in names if not same(encode(getattr(row, name)), delta.was(name))]
-    return f"has had its {listed([FIELD_NAMES.get(n, n) for n in moved])} changed since" if moved else None
+    return changed_since(delta.table, moved) if moved else None
 
 
-def replay(recorder: Recorder, deltas: Sequence[Delta], check: Check) -> list[str]:
-    """Write each delta that can be written, and say what stopped each of the others."""
-    conflicts = []
-    for _, group in groupby(sorted(deltas, key=_phase), key=_phase):
-        for chunk in chunks(list(group)):
-            conflicts += _write_all(recorder, chunk, check)
-    return conflicts
+def changed_since(table: str, fields: Sequence[str]) -> str:
+    named = [name for name in fields if name not in TABLES[table].hidden] or fields
+    return f"has had its {listed([TABLES[table].field_name(name) for name in named])} changed since"
 
 
-def _phase(delta: Delta) -> tuple[int, str, str]:
-    """Posts refer to the other tables, so those rows come before posts and go after them."""
-    return 1 if delta.table == "posts" else 2 if delta.action == "delete" else 0, delta.table, delta.action
+def _step(delta: Delta) -> tuple[bool, int, str, str]:
+    deleting = delta.action == "delete"
+    return deleting, -depth(delta.table) if deleting else depth(delta.table), delta.table, delta.action
 
 
-def _write_all(recorder: Recorder, deltas: Sequence[Delta], check: Check) -> list[str]:
-    model = model_of(deltas[0].table)
-    rows = {row.id: row for row in load(recorder.session, model, [delta.id for delta in deltas])}
-    if model is Image and deltas[0].action == "delete":
-        # Posts name images in their text, where no foreign key can guard them.
-        shown = files_in_use(recorder.session)
-        if used := [delta for delta in deltas if delta.was("file") in shown]:
-            return [f"{label(delta)} is now shown in a post" for delta in used]
-    try:
-        with recorder.attempt():
-            results = [(delta, _write(recorder, delta, rows.get(delta.id), check)) for delta in deltas]
-    except IntegrityError:
-        if len(deltas) > 1:  # find out which
-            return [conflict for delta in deltas for conflict in _write_all(recorder, [delta], check)]
-        clash = "would take an address, slug or name that is now in use, or needs a row that is gone"
-        results = [(deltas[0], "is now in use by other posts" if deltas[0].after is None else clash)]
-    return [f"{label(delta, rows.get(delta.id))} {why}" for delta, why in results if why]
+@dataclass
+class _Writer:
+    recorder: Recorder
+    check: Check | None
+    stopped: list[tuple[Delta, str]] = field(default_factory=list)
+    stand_ins: dict[RowKey, int] = field(default_factory=dict)  # for new rows that someone has made meanwhile
 
+    def write(self, deltas: Sequence[Delta]) -> list[Delta]:
+        """Returns those that the database's constraints refused."""
+        clashing = []
+        for (deleting, *_), step in groupby(sorted(deltas, key=_step), key=_step):
+            group = sorted(step, key=lambda delta: delta.id, reverse=deleting)
+            for chunk in chunks(self._unused(group) if deleting else group):
+                clashing += self._write_together(chunk)
+        return clashing
 
-def _write(recorder: Recorder, delta: Delta, row: Tracked | None, check: Check) -> str | None:
-    if delta.action == "create":
-        if row is not None:
-            return "exists already"
-        row = model_of(delta.table)(id=delta.id, version=delta.now("version") + 1)
-        recorder.session.add(row)
-    elif row is None:
-        return "no longer exists"
-    elif why := check(delta, row):
-        return why
-    elif delta.action == "delete":
-        recorder.session.delete(row)
+    def _unused(self, deltas: list[Delta]) -> list[Delta]:
+        used = TABLES[deltas[0].table].in_use(self.recorder.session, deltas)
+        self.stopped += [(delta, used[delta.id]) for delta in deltas if delta.id in used]
+        return [delta for delta in deltas if delta.id not in used]
+
+    def _write_together(self, deltas: Sequence[Delta]) -> list[Delta]:
+        model = TABLES[deltas[0].table].model
+        rows = {row.id: row for row in load(self.recorder.session, model, [delta.id for delta in deltas])}
+        try:
+            with self.recorder.attempt():
+                results = [(delta, self._write_one(delta, rows.get(delta.id))) for delta in deltas]
+        except IntegrityError:
+            return [d for one in deltas for d in self._write_together([one])] if deltas[1:] else [*deltas]
+        self.stopped += [(delta, why) for delta, why in results if why]
+        return []
+
+    def _write_one(self, delta: Delta, row: Tracked | None) -> str | None:
+        table, session = TABLES[delta.table], self.recorder.session
+        if delta.action == "create":
+            if row is not None:
+                return "exists already"
+            if self._has_stand_in(delta):
+                return None
+            session.add(row := table.model(id=delta.id, version=delta.now("version") + 1))
+        elif row is None:
+            return "no longer exists" if delta.after else None
+        else:
+            delta.context = snapshot(row, context_of(delta.table))
+            if why := overwrites(delta, row) or (self.check and self.check(delta, row)):
+                return why
+            if delta.action == "delete":
+                session.delete(row)
+                return None
+        for name in delta.fields:
+            value = self._value(delta, name)
+            if name in row.set_fields:
+                old, new = set(delta.was(name) or ()), set(value)
+                value = set(getattr(row, name)) - (old - new) | (new - old)
+            setattr(row, name, value)
+        table.after_replay(row)
         return None
-    for name in delta.fields:
+
+    def _has_stand_in(self, delta: Delta) -> bool:
+        model, key = TABLES[delta.table].model, TABLES[delta.table].natural_key
+        if twin := key and self.recorder.session.scalar(select(model.id).filter_by(**{key: delta.now(key)})):
+            self.stand_ins[delta.key] = twin
+        return bool(twin)
+
+    def _value(self, delta: Delta, name: str) -> Any:
         value = decode(delta.table, name, delta.now(name))
-        if name in row.set_fields:
-            old, new = set(delta.was(name) or ()), set(value)
-            value = set(getattr(row, name)) - (old - new) | (new - old)
-        setattr(row, name, value)
-    if isinstance(row, Post):  # the restored author may have become a co-author since
-        row.coauthor_ids = set(row.coauthor_ids) - {row.author_id}
-    return None
+        if not (target := references(delta.table).get(name)):
+            return value
+        if isinstance(value, list):
+            return [self.stand_ins.get((target, row_id), row_id) for row_id in value]
+        return self.stand_ins.get((target, value), value)

@@ -45,3 +45,8 @@ def actor_for(session: Session, user_id: int, channel: Channel) -> Actor:
 def current(session: Session, actor: Actor) -> Actor:
     """The same actor with the role that they hold now."""
     return replace(actor, role=actor_for(session, actor.id, actor.channel).role)
+
+
+def name_of(session: Session, user_id: int) -> str:
+    user = session.get(User, user_id)
+    return user.name if user else f"deleted user {user_id}"

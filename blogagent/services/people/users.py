@@ -1,17 +1,19 @@
 """People."""
 
+from urllib.parse import quote
+
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Conflict, Forbidden, Invalid, NotFound
-from blogagent.models import OWNER_ID, ROLES, Post, Role, User
+from blogagent.models import OWNER_ID, ROLES, Post, Role, User, is_public
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
-from blogagent.services.changes.log import touched_by_others
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.publishing import set_status
 from blogagent.services.posts.visibility import has_byline
-from blogagent.services.rows import cursor_number, load, split_page, total, unique_slug
+from blogagent.services.rows import cursor_number, exists, load, split_page, total, unique_slug
+from blogagent.services.site.redirects import move_address
 from blogagent.services.versions import check_version
 from blogagent.text import fold, plain, slugify
 
@@ -75,24 +77,31 @@ def delete_user(session: Session, actor: Actor, user_id: int, give_posts_to: int
         raise Forbidden("The owner cannot be deleted.")
     if give_posts_to == user_id:
         raise Invalid("Their posts must go to someone else.")
-    heirs = [user_row(session, give_posts_to).id] if give_posts_to else []
+    successors = [user_row(session, give_posts_to).id] if give_posts_to else []
+    had_page = has_public_posts(session, user_id)
     for post in load(session, Post, session.scalars(select(Post.id).where(has_byline(user_id))).all()):
         bylines = [post.author_id, *post.coauthor_ids]
         place = bylines.index(user_id)
-        bylines[place : place + 1] = heirs
+        bylines[place : place + 1] = successors
         if not bylines:
             set_status(post, "trashed")
         post.author_id = bylines[0] if bylines else OWNER_ID
         post.coauthor_ids = set(bylines) - {post.author_id}
+    if give_posts_to and had_page:
+        redirect_if_emptied(session, user_id, give_posts_to)
     session.flush()
     session.delete(user)
 
 
-def bio_by_others(session: Session, actor: Actor, user_id: int) -> bool:
-    user = user_row(session, user_id)
-    if user.mock and user.version == 1:
-        return False
-    return bool(user.source_key) or touched_by_others(session, actor, "users", user_id, ("bio",))
+def has_public_posts(session: Session, user_id: int) -> bool:
+    return exists(session, Post, has_byline(user_id), is_public())
+
+
+def redirect_if_emptied(session: Session, former_id: int, successor_id: int) -> None:
+    """After public posts were handed over: if their author's page is gone with them, it leads on."""
+    if not has_public_posts(session, former_id):
+        former, successor = user_row(session, former_id), user_row(session, successor_id)
+        move_address(session, quote(f"/authors/{former.slug}"), quote(f"/authors/{successor.slug}"))
 
 
 def user_row(session: Session, user_id: int) -> User:

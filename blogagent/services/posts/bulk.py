@@ -1,8 +1,6 @@
 """Edits to a selection of posts. Each is one change, whatever the number of posts."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
@@ -12,35 +10,19 @@ from blogagent.errors import Invalid, NotFound, TooLarge
 from blogagent.models import Post, PostTag, shown_status
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection
 from blogagent.services.people.access import Actor
-from blogagent.services.people.users import user_row
+from blogagent.services.people.users import redirect_if_emptied, user_row
 from blogagent.services.posts.posts import editable_row
-from blogagent.services.posts.publishing import restore, set_status
+from blogagent.services.posts.publishing import restore, set_status, status_of
+from blogagent.services.posts.replacing import Edit, Replacer
 from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import load
 from blogagent.services.site.settings import zone
 from blogagent.services.times import parse_time
-from blogagent.text import CJK, MARKS, quoted
+from blogagent.text import quoted
 
-_LETTER = f"(?:[^\\W_{CJK}]|[{MARKS}])"
-_URL = r"(?:[!#-'*-;=?-~]|\([!#-'*-;=?-~]{0,200}\))+"
-_ADDRESS = "|".join(
-    [
-        rf"(?:https?://|\bwww\.){_URL}",
-        r"\]\([^)\s]+",  # of a Markdown link or image
-        r"(?m:^ {0,3}\[[^\]^\n]{1,200}\]: *\S+)",  # of a link's definition
-        r"""\b(?:href|src|srcset|poster)=(?:"[^"]{0,2000}"|'[^']{0,2000}')""",
-        r"(?<![\w.+-])[\w.+-]{1,64}@[\w-]+\.[\w.-]+",
-    ]
-)
-_LONGEST = {"title": 300, "excerpt": 2000, "content": limits.POST_BYTES}
-
-
-@dataclass
-class Replaced:
-    places: int = 0
-    other_case: int = 0  # places left alone because their capitals differ
+_LONGEST = {"title": 300, "excerpt": 2000, "cover": 2000, "content": limits.POST_BYTES}
 
 
 def retag(session: Session, actor: Actor, data: Retag) -> None:
@@ -56,43 +38,37 @@ def retag(session: Session, actor: Actor, data: Retag) -> None:
     drop_if_unused(session, gone | added)
 
 
-def replace_text(session: Session, actor: Actor, data: Replace) -> Replaced:
-    """In titles, excerpts and bodies. Longer words and link addresses that hold the text are left alone."""
-    lines = re.split(r"\r?\n", data.find)
-    pattern = r"\r?\n".join(map(re.escape, lines))
-    if not data.inside_words:
-        pattern = f"(?<!{_LETTER}){pattern}" if re.match(_LETTER, data.find[0]) else pattern
-        pattern += f"(?!{_LETTER})" if re.match(_LETTER, data.find[-1]) else ""
-    means_address = re.search(r"/|\w[.@]\w", data.find)
-    finder = re.compile(("" if means_address else f"{_ADDRESS}|") + f"(?P<hit>{pattern})", re.IGNORECASE)
-    result = Replaced()
-    room = 0
+def replace_text(session: Session, actor: Actor, data: Replace) -> str:
+    """In titles, excerpts, bodies and covers' addresses. Returns what was and was not replaced, in words."""
+    replacer = Replacer(data)
+    holds = or_(*(getattr(Post, name).icontains(replacer.sure_part, autoescape=True) for name in _LONGEST))
+    for post in _selected(session, actor, data.posts, holds):
+        for field in _LONGEST:
+            _apply(post, field, replacer.edits(getattr(post, field), is_address=field == "cover"))
+        if not post.title.strip():
+            raise Invalid(f"That would leave post {post.id} without a title.")
+    if not replacer.changed:
+        where = " in prose" if replacer.left.total() > replacer.left["case"] else ""
+        hint = " Ask for code to be included, if it should be." if replacer.left["code"] else ""
+        missing = f"{quoted(data.find)} was not found{where}, so nothing changed."
+        raise NotFound(f"{missing} {replacer.left_alone()}{hint}".strip())
+    return replacer.receipt()
 
-    def swap(found: re.Match[str]) -> str:
-        nonlocal room
-        if found["hit"] is None or re.split(r"\r?\n", found["hit"]) != lines:
-            result.other_case += found["hit"] not in (None, data.replace)
-            return found[0]
-        if (room := room - growth) < 0:  # checked as it grows, before memory is spent on it
+
+def _apply(post: Post, field: str, edits: Iterable[Edit]) -> None:
+    def size(text: str) -> int:
+        return len(text.encode()) if field == "content" else len(text)
+
+    text, parts, done = getattr(post, field), [], 0
+    room = max(0, _LONGEST[field] - size(text))
+    for start, end, new in edits:
+        if (room := room - size(new) + size(text[start:end])) < 0:  # checked before memory is spent on it
             raise TooLarge(
                 f"That would make the {field} of post {post.id} too long. A post holds at most 1 MB."
             )
-        result.places += 1
-        return data.replace
-
-    growth = len(data.replace.encode()) - len(data.find.encode())
-    holds = or_(*(getattr(Post, name).icontains(max(lines, key=len), autoescape=True) for name in _LONGEST))
-    for post in _selected(session, actor, data.posts, holds):
-        for field, longest in _LONGEST.items():
-            text = getattr(post, field)
-            room = max(0, longest - (len(text.encode()) if field == "content" else len(text)))
-            setattr(post, field, finder.sub(swap, text))
-        if not post.title.strip():
-            raise Invalid(f"That would leave post {post.id} without a title.")
-    if not result.places:
-        hint = f" It stands {result.other_case:,} times with other capitals." if result.other_case else ""
-        raise NotFound(f"{quoted(data.find)} was not found, so nothing changed.{hint}")
-    return result
+        parts += [text[done:start], new]
+        done = end
+    setattr(post, field, "".join([*parts, text[done:]]))
 
 
 def move(session: Session, actor: Actor, data: Move) -> None:
@@ -118,10 +94,15 @@ def reassign(session: Session, actor: Actor, data: Reassign) -> None:
     people = [data.author_id, data.add_coauthor_id, data.remove_coauthor_id]
     if not [user_row(session, user_id) for user_id in people if user_id]:
         raise Invalid("Name the new author, or a co-author to add or remove.")
+    former = set()
     for post in _selected(session, actor, data.posts):
+        if data.author_id and status_of(post) == "published":
+            former.add(post.author_id)
         post.author_id = data.author_id or post.author_id
         coauthors = {*post.coauthor_ids, data.add_coauthor_id}
         post.coauthor_ids = coauthors - {None, post.author_id, data.remove_coauthor_id}
+    for user_id in sorted(former):
+        redirect_if_emptied(session, user_id, data.author_id or user_id)
 
 
 def _selected(

@@ -53,6 +53,12 @@ def reindex(session: Session, post_ids: Sequence[int]) -> None:
             session.execute(insert, rows)
 
 
+def purge(session: Session) -> None:
+    """SQLite's index only marks a deleted post, and keeps its words until the index is rewritten."""
+    if _is_sqlite(session):
+        session.execute(text("INSERT INTO post_search (post_search) VALUES ('optimize')"))
+
+
 def matches(session: Session, query: str) -> Subquery:
     """The posts that hold every word, as `id` and `rank`. A lower rank is a better match."""
     terms = words(query, query=True)

@@ -1,6 +1,7 @@
 """Adding, removing and listing redirects. `old_addresses` follows them."""
 
 import re
+from collections.abc import Container, Iterator
 from urllib.parse import quote, unquote
 
 from pydantic import HttpUrl, ValidationError
@@ -13,6 +14,8 @@ from blogagent.links import OWN_PAGES, is_local, old_path, split_url
 from blogagent.models import OldPath, Post, Redirect
 from blogagent.schemas.base import Page
 from blogagent.schemas.redirects import RedirectOut, RedirectQuery
+from blogagent.services.changes.declaration import RowKey
+from blogagent.services.changes.erasing import logged_states
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import cursor_number
 from blogagent.services.site import public
@@ -68,6 +71,13 @@ def move_address(session: Session, old: str, new: str) -> None:
     for row in session.scalars(select(Redirect).where(Redirect.target == old)).all():
         row.target = new
     _point(session, old, new)
+
+
+def redirects_at(session: Session, paths: Container[str]) -> Iterator[RowKey]:
+    """Those that start or end at one of the addresses, or once did."""
+    for row_id, state in logged_states(session, Redirect.__tablename__):
+        if state.get("path") in paths or state.get("target") in paths:
+            yield Redirect.__tablename__, row_id
 
 
 def list_redirects(session: Session, actor: Actor, query: RedirectQuery) -> Page[RedirectOut]:

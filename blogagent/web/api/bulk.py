@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter
 
 from blogagent.db import Database
-from blogagent.schemas.changes import ChangeOut
+from blogagent.schemas.changes import ChangeOut, ErasureOut
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
 from blogagent.services.changes import change
 from blogagent.services.people.access import Actor
@@ -30,7 +30,10 @@ def retag(body: Retag, db: Db, caller: Caller) -> ChangeOut | None:
 
 @router.post("/bulk/replace")
 def replace_text(body: Replace, db: Db, caller: Caller) -> ChangeOut | None:
-    return _apply(db, caller, bulk.replace_text, body)
+    """The answer's `remark` counts the places that were changed, and those left alone."""
+    with change(db, caller) as write:
+        write.remark(bulk.replace_text(write.session, write.actor, body))
+    return write.change
 
 
 @router.post("/bulk/status")
@@ -54,7 +57,16 @@ def remove_mock_data(db: Db, caller: Caller) -> ChangeOut | None:
     return _apply(db, caller, mock.remove_mock_data)
 
 
+@router.get("/trash")
+def plan_trash(db: Db, caller: Caller) -> ErasureOut:
+    """What emptying the trash would erase."""
+    with db.read() as session:
+        return erasure.plan_trash(session, caller).shown()
+
+
 @router.delete("/trash")
-def empty_trash(db: Db, caller: Caller) -> ChangeOut:
-    """Erase the trashed posts, from the log too. For admins; cannot be undone."""
-    return erasure.empty_trash(db, caller)
+def empty_trash(db: Db, caller: Caller, confirm: str | None = None) -> ChangeOut | None:
+    """Erase trashed and undone posts, with what only they used. For admins; cannot be undone."""
+    with change(db, caller) as write:
+        erasure.carry_out(write, erasure.plan_trash(write.session, write.actor), confirm)
+    return write.change

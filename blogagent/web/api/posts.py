@@ -1,4 +1,4 @@
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
@@ -6,15 +6,12 @@ from blogagent.schemas.base import Id, Page, Paging
 from blogagent.schemas.changes import RowDiff
 from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, PostUpdate, Revision, Selection
 from blogagent.services.changes import change
-from blogagent.services.people.access import Actor
 from blogagent.services.posts import posts, revisions
+from blogagent.services.posts.submissions import split_submission
 from blogagent.web.api.common import SUBMITTED, RowId, outcome
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(prefix="/posts", tags=["posts"])
-
-
-Edit = TypeVar("Edit", PostCreate, PostUpdate)
 
 
 class PostQuery(Selection, Paging):
@@ -30,7 +27,7 @@ def list_posts(query: Annotated[PostQuery, Query()], db: Db, caller: Caller) -> 
 
 @router.post("", status_code=201, response_model=PostOut, responses=SUBMITTED)
 def create_post(body: PostCreate, response: Response, db: Db, caller: Caller) -> PostOut | Response:
-    text, submission = _apart(caller, body)
+    text, submission = split_submission(caller, body)
     with change(db, caller) as write:
         post = posts.create_post(write.session, caller, text)
     return (
@@ -50,7 +47,7 @@ def get_post(post_id: RowId, db: Db, caller: Caller) -> PostOut:
 def update_post(
     post_id: RowId, body: PostUpdate, response: Response, db: Db, caller: Caller
 ) -> PostOut | Response:
-    for part in filter(None, _apart(caller, body)):
+    for part in filter(None, split_submission(caller, body)):
         with change(db, caller) as write:
             post = posts.update_post(write.session, caller, post_id, part)
     return outcome(write, response, post)
@@ -95,11 +92,3 @@ def restore_revision(
     with change(db, caller) as write:
         post = revisions.restore_revision(write.session, caller, post_id, version)
     return outcome(write, response, post)
-
-
-def _apart(caller: Actor, body: Edit) -> tuple[Edit, PostUpdate | None]:
-    """A contributor's text is saved before it is submitted, or a returned submission would take it along."""
-    if caller.role != "contributor" or body.status not in ("published", "scheduled"):
-        return body, None
-    submission = PostUpdate(status=body.status, published_at=body.published_at)
-    return body.model_copy(update={"status": None, "published_at": None}), submission

@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 
 from blogagent.schemas.base import Id, Page, Paging
-from blogagent.schemas.changes import ChangeOut
+from blogagent.schemas.changes import ChangeOut, ErasureOut
 from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
 from blogagent.services.changes import change
 from blogagent.services.people import users
@@ -61,7 +61,16 @@ def delete_user(
     outcome(write, response, None)
 
 
+@router.get("/{user_id}/erase")
+def plan_erasure(user_id: RowId, db: Db, caller: Caller) -> ErasureOut:
+    """What erasing this deleted person would take with it."""
+    with db.read() as session:
+        return erasure.plan_user(session, caller, user_id).shown()
+
+
 @router.post("/{user_id}/erase")
-def erase_user(user_id: RowId, db: Db, caller: Caller) -> ChangeOut:
+def erase_user(user_id: RowId, db: Db, caller: Caller, confirm: str | None = None) -> ChangeOut | None:
     """Clear a deleted person from the log and from conversations. For admins; cannot be undone."""
-    return erasure.erase_user(db, caller, user_id)
+    with change(db, caller) as write:
+        erasure.carry_out(write, erasure.plan_user(write.session, write.actor, user_id), confirm)
+    return write.change

@@ -78,4 +78,6 @@ def delete(user_id: RowId, body: Heir, here: Here) -> Outcome:
 
 @router.post("/people/{user_id}/erase")
 def erase(user_id: RowId, here: Here) -> Outcome:
-    return done(erasure.erase_user(here.db, here.actor, user_id))
+    with change(here.db, here.actor) as write:
+        erasure.carry_out(write, erasure.plan_user(write.session, write.actor, user_id))
+    return done(write.change)

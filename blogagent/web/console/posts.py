@@ -58,7 +58,9 @@ def restore(post_id: RowId, here: Here) -> Outcome:
 
 @router.post("/trash/empty")
 def empty_trash(here: Here) -> Outcome:
-    return done(erasure.empty_trash(here.db, here.actor))
+    with change(here.db, here.actor) as write:
+        erasure.carry_out(write, erasure.plan_trash(write.session, write.actor))
+    return done(write.change)
 
 
 @router.get("/posts/{post_id}/revisions")

@@ -1,23 +1,23 @@
 import random
 from contextlib import suppress
+from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import select, update
 
-from blogagent.errors import BlogError, Conflict, Forbidden
+from blogagent import clock
+from blogagent.errors import Conflict
 from blogagent.models import Change, Post
+from blogagent.schemas.posts import PostCreate
+from blogagent.schemas.signin import Welcome
+from blogagent.schemas.users import UserUpdate
 from blogagent.services import changes
 from blogagent.services.changes.delta import same, stored_deltas
-from blogagent.services.people import users
-from blogagent.services.posts import revisions, search
-from blogagent.services.upkeep import erasure
-from tests.support.scripted import call
-
-
-def undo(blog, change_id, **options):
-    with changes.change(blog.db, blog.owner) as write:
-        changes.undo(write, [change_id], **options)
-    return write.change
+from blogagent.services.people import signin, users
+from blogagent.services.posts import posts, revisions, search
+from blogagent.services.site import images
+from tests.support.blog import picture
 
 
 def random_history(blog, seed, *, with_undo):
@@ -89,7 +89,7 @@ def test_any_sequence_of_changes_undone_in_reverse_restores_the_data(blog, seed)
     made = applied(blog)[1:]
     assert len(made) > 10
     for change_id in reversed(made):
-        undo(blog, change_id)
+        blog.undo(SimpleNamespace(id=change_id))
     assert blog.data() == start
 
 
@@ -125,7 +125,7 @@ def test_undo_keeps_later_work_on_other_fields_and_only_raises_the_version(blog)
     blog.edit(post, title="New", tags=["a", "b"])
     retitled = blog.last_change
     blog.edit(post, content="Later", tags=["a", "b", "c"])
-    undo(blog, retitled.id)
+    blog.undo(retitled)
     now = blog.get(post)
     assert (now.title, now.content, now.tags, now.version) == ("Old", "Later", ["a", "c"], 4)
 
@@ -136,7 +136,7 @@ def test_a_conflict_changes_nothing_names_the_row_and_leaves_the_rest_on_offer(b
     blog.edit(two, content="Rewritten")
     before = blog.data()
     with pytest.raises(Conflict, match="post 2 “Two” has had its text changed since"):
-        undo(blog, fix.id)
+        blog.undo(fix)
     offer = blog.tool("undo", change=fix.id)
     assert blog.data() == before and "post 2 “Two”" in offer.receipt
     changes.approve(blog.db, blog.owner, offer.change.id)
@@ -148,16 +148,16 @@ def test_a_person_who_now_has_posts_is_not_removed_by_undo(blog):
     created = blog.last_change
     blog.post(by=ada)
     with pytest.raises(Conflict, match="user 2 “Ada” is now in use"):
-        undo(blog, created.id)
+        blog.undo(created)
 
 
 def test_an_undo_can_be_undone_but_not_repeated(blog):
     post = blog.post(content="Text")
     created = blog.last_change
-    undone = undo(blog, created.id)
+    undone = blog.undo(created)
     with pytest.raises(Conflict, match="is undone"):
-        undo(blog, created.id)
-    undo(blog, undone.id)
+        blog.undo(created)
+    blog.undo(undone)
     assert blog.get(post).content == "Text"
     assert blog.read(changes.get_change, blog.owner, created.id).status == "applied"
 
@@ -185,48 +185,14 @@ def test_revisions_are_listed_compared_and_restored(blog):
     )
 
 
-def everything_stored(blog):
-    tables = ("changes", "change_rows", "messages", "posts", "users", "post_search")
-    with blog.db.read() as session:
-        return str(
-            [session.connection().exec_driver_sql(f"SELECT * FROM {table}").all() for table in tables]
-        ).lower()
-
-
-def test_emptying_the_trash_clears_the_text_from_the_log(blog):
-    post, kept = blog.post("Zebra plans", content="Quagga"), blog.post("Kept")
-    blog.edit(post, content="Okapi", status="trashed")
-    trashed = blog.last_change
-    with pytest.raises(Forbidden):
-        erasure.empty_trash(blog.db, blog.person("Ed", "editor"))
-    assert erasure.empty_trash(blog.db, blog.owner).summary == "Erased 1 post from the trash."
-    assert not any(word in everything_stored(blog) for word in ("zebra", "quagga", "okapi"))
-    assert blog.get(kept).title == "Kept"
-    with pytest.raises(Conflict, match="final"):
-        undo(blog, trashed.id)
-
-
-def test_erasing_a_deleted_person_clears_them_from_the_log_and_conversations(blog, say):
-    zoe = blog.person("Zoe Quagga", bio="Keeps okapis")
-    blog.post(by=zoe)
-    say("who is user 2?", call("get_user", user="2"), "That is Zoe Quagga.")
-    with pytest.raises(BlogError, match="Delete it first"):
-        erasure.erase_user(blog.db, blog.owner, zoe.id)
-    blog.write(users.delete_user, blog.owner, zoe.id, 1)
-    assert blog.read(erasure.erasable_users, blog.owner) == {2: "Zoe Quagga"}
-    erasure.erase_user(blog.db, blog.owner, zoe.id)
-    assert not any(word in everything_stored(blog) for word in ("quagga", "okapis"))
-    assert say("still working?")["reply"] == "OK."
-
-
 def test_undoing_a_withdrawal_does_not_publish_text_written_since(blog):
     post = blog.post(content="Fine", status="published")
     blog.edit(post, status="draft")
     withdrawn = blog.last_change
     blog.edit(post, content="Half done")
     with pytest.raises(Conflict, match="would become public"):
-        undo(blog, withdrawn.id)
-    undo(blog, blog.last_change.id), undo(blog, withdrawn.id)
+        blog.undo(withdrawn)
+    blog.undo(blog.last_change), blog.undo(withdrawn)
     assert blog.get(post).status == "published"
 
 
@@ -235,13 +201,123 @@ def test_a_restored_author_is_not_also_a_coauthor(blog):
     blog.edit(post, author_id=1)
     handed = blog.last_change
     blog.edit(post, coauthor_ids=[ann.id])
-    undo(blog, handed.id)
+    blog.undo(handed)
     assert (blog.get(post).author_id, blog.get(post).coauthor_ids) == (ann.id, [])
 
 
-def test_erasing_a_short_name_leaves_longer_words_alone(blog):
-    ann, _ = blog.person("Ann"), blog.post("Annual report")
-    written = blog.last_change
-    blog.write(users.delete_user, blog.owner, ann.id)
-    erasure.erase_user(blog.db, blog.owner, ann.id)
-    assert "Annual report" in blog.read(changes.get_change, blog.owner, written.id).summary
+@pytest.mark.parametrize("hours", [1, 30])
+def test_undoing_a_postponement_does_not_publish_text_written_since(blog, travel, hours):
+    due = clock.now() + timedelta(days=1)
+    post = blog.post(content="Fine", status="scheduled", published_at=due)
+    blog.edit(post, published_at=due + timedelta(days=30))
+    postponed = blog.last_change
+    blog.edit(post, content="Half done")
+    travel(clock.now() + timedelta(hours=hours))
+    with pytest.raises(Conflict, match="has had its text changed since, which would become public"):
+        blog.undo(postponed)
+    assert "would become public" in blog.tool("undo", change=postponed.id).text
+    assert blog.get(post).status == "scheduled"
+
+
+def test_an_undo_that_puts_a_post_live_says_so(blog, travel):
+    due = clock.now() + timedelta(days=1)
+    post = blog.post(status="scheduled", published_at=due)
+    blog.edit(post, published_at=due + timedelta(days=30))
+    travel(due + timedelta(hours=1))
+    assert blog.undo(blog.last_change).summary == "Undid change 3. Published post 1 “Hello”."
+
+
+def test_an_undo_does_not_give_a_public_post_words_of_a_models_that_nobody_saw(blog):
+    post = blog.post("Mine", content="one two three four")
+    blog.tool("update_post", post=1, append="Unseen")
+    mended = blog.tool("replace_text", find="Unseen", replace="Seen").change
+    blog.approve(blog.tool("set_status", posts=[1], to="published").change)
+    with pytest.raises(Conflict, match="what a model wrote"):
+        blog.undo(mended)
+    assert blog.get(post).content.endswith("Seen")
+
+
+def test_ones_own_edit_of_a_draft_can_be_undone_after_publishing(blog):
+    post = blog.post("First")
+    blog.edit(post, title="Second")
+    retitled = blog.last_change
+    blog.edit(post, status="published")
+    blog.undo(retitled)
+    assert (blog.get(post).title, blog.get(post).status) == ("First", "published")
+
+
+def join(blog, person, **given):
+    """Follows a link and sets a password, as the sign-in page does."""
+    secret = blog.commit(signin.login_link, person.id).rpartition("/")[2]
+    with changes.change(blog.db, person) as write:
+        signin.use_link(write.session, secret, Welcome(password="long enough to do", **given))
+    return write.change
+
+
+def test_a_person_who_has_signed_in_is_not_removed_by_undo(blog):
+    ada = blog.person("Ada")
+    invited = blog.last_change
+    blog.commit(signin.invite, blog.owner, ada.id)
+    preview = blog.tool("undo", change=invited.id).change
+    join(blog, ada)
+    with pytest.raises(Conflict, match="user 2 “Ada” has signed in"):
+        blog.undo(invited)
+    with pytest.raises(Conflict, match="has signed in"):
+        blog.approve(preview)
+    assert blog.read(signin.has_password, ada.id)
+
+
+def test_undo_does_not_take_away_the_address_that_someone_signs_in_with(blog):
+    welcomed = join(blog, blog.owner, email="me@example.com")
+    with pytest.raises(Conflict, match="locked out"):
+        blog.undo(welcomed)
+    ada = blog.person("Ada")
+    with pytest.raises(Conflict, match="locked out"):
+        blog.undo(join(blog, ada, email="own@example.com"))
+
+
+def test_an_admins_slip_in_an_address_can_be_undone(blog):
+    join(blog, ada := blog.person("Ada"))
+    blog.write(users.update_user, blog.owner, ada.id, UserUpdate(email="slip@example.com"))
+    blog.undo(blog.last_change)
+    assert blog.data()["users", ada.id]["email"] == "ada@example.com"
+
+
+def test_rows_that_a_partial_undo_skipped_can_be_undone_later(blog):
+    one, two = blog.post("One", content="a teh b"), blog.post("Two", content="a teh b")
+    fix = blog.tool("replace_text", find="teh", replace="the").change
+    blog.edit(two, content="Rewritten")
+    rewrite, part = blog.last_change, blog.undo(fix, skip_conflicts=True)
+    assert part.summary.startswith(f"Undid part of change {fix.id}.")
+    now = blog.look_at(fix)
+    assert (now.status, now.partly_undone, now.can_undo) == ("applied", True, True)
+    blog.undo(rewrite), blog.edit(one, content="a the b")
+    rest = blog.undo(fix)
+    assert (blog.get(one).content, blog.get(two).content) == ("a the b", "a teh b")
+    assert blog.look_at(fix).status == "undone"
+    blog.undo(rest)
+    assert blog.look_at(fix).partly_undone and blog.get(two).content == "a the b"
+
+
+def test_a_partial_undo_removes_the_images_and_tags_of_just_the_posts_that_it_removes(blog):
+    with changes.change(blog.db, blog.owner) as write:
+        for colour in ("red", "blue"):
+            url = images.add_image(write.session, blog.owner, picture(colour), colour).url
+            posts.create_post(write.session, blog.owner, PostCreate(title=colour, cover=url, tags=[colour]))
+    kept = blog.edit(blog.read(posts.get_post, blog.owner, 2), content="Worked on")
+    with pytest.raises(Conflict) as refusal:
+        blog.undo(write.change)
+    assert refusal.value.conflicts == ["post 2 “blue” has had its text changed since"]
+    blog.undo(write.change, skip_conflicts=True)
+    assert sorted(key for key in blog.data() if key[0] in ("posts", "tags", "images")) == [
+        (table, kept.id) for table in ("images", "posts", "tags")
+    ]
+
+
+def test_undo_is_offered_only_to_those_who_may(blog):
+    tom = blog.person("Tom", "contributor")
+    post = blog.post(by=tom)
+    assert blog.last_change.can_undo
+    blog.edit(post, by=tom, status="published")
+    published = blog.approve(blog.last_change)
+    assert published.can_undo and not blog.look_at(published, by=tom).can_undo

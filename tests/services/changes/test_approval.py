@@ -28,6 +28,7 @@ WAITS = [
     ("set_status", {"posts": [2], "to": "draft"}, "readers"),
     ("update_post", {"post": 2, "title": "New"}, "readers"),
     ("rename_tag", {"tag": "loud", "new_name": "louder"}, "readers"),
+    ("rename_tag", {"tag": "quiet", "new_name": "hush"}, "renames a tag"),
     ("update_user", {"user": 1, "bio": "Hi"}, "readers"),
     ("blog_settings", {"title": "New"}, "readers"),
     ("set_status", {"posts": [1], "to": "trashed"}, "removes a post"),
@@ -48,7 +49,6 @@ APPLIES = [
     ("update_post", {"post": 1, "title": "New", "append": "More."}),
     ("replace_text", {"posts": [1], "find": "two", "replace": "2"}),
     ("tag_posts", {"posts": [1], "add": ["new"]}),
-    ("rename_tag", {"tag": "quiet", "new_name": "hush"}),
     ("create_user", {"name": "Bo", "email": "bo@example.com"}),
     ("create_mock_users", {"count": 50}),
     ("create_mock_posts", {"count": 50}),
@@ -119,15 +119,17 @@ def test_simultaneous_edits_lose_nothing(scene):
     assert scene.data()["posts", 1]["content"].count("<") == 48
 
 
-@pytest.mark.parametrize("edit", [{"content": "swapped"}, {"tags": ["other"]}, {"coauthor_ids": [2]}])
-def test_any_edit_after_the_preview_makes_it_stale(blog, edit):
+@pytest.mark.parametrize(
+    "edit", [{"content": "swapped"}, {"title": "Other"}, {"author_id": 2}, {"status": "trashed"}]
+)
+def test_a_publishing_preview_is_bound_to_what_it_showed(blog, edit):
     post, _ = blog.post("Mine"), blog.person("Ada")
     change = blog.tool("set_status", posts=[1], to="published").change
     blog.edit(post, **edit)
-    with pytest.raises(Conflict, match="Post 1 has changed since"):
+    with pytest.raises(Conflict, match=r"Post 1 has had its .* changed since"):
         changes.approve(blog.db, blog.owner, change.id)
     assert blog.read(changes.get_change, blog.owner, change.id).status == "stale"
-    assert blog.get(post).status == "draft"
+    assert blog.get(post).status != "published"
 
 
 def test_a_preview_whose_address_was_taken_meanwhile_is_stale_and_its_id_is_not_reused(blog):

@@ -1,0 +1,98 @@
+"""Storing a change, and all that follows once it is applied."""
+
+from collections.abc import Collection, Sequence
+
+from sqlalchemy import delete, insert, select, tuple_, update
+from sqlalchemy.orm import Session
+
+from blogagent import clock
+from blogagent.models import AUDIENCES, Change, ChangeRow
+from blogagent.services.changes.declaration import TABLES, RowKey, by_table
+from blogagent.services.changes.delta import Delta, snapshot, stored_deltas
+from blogagent.services.changes.log import generation, is_waiting
+from blogagent.services.changes.policy import is_public
+from blogagent.services.changes.public_text import shown_fields
+from blogagent.services.changes.replay import changed_since, overwrites
+from blogagent.services.changes.structure import context_of
+from blogagent.services.changes.wording import clauses_for
+from blogagent.services.people.access import Actor
+from blogagent.services.rows import chunks, exists, load
+
+
+def store(
+    session: Session, record: Change, deltas: Sequence[Delta], always_shown: Collection[RowKey] = ()
+) -> None:
+    record.clauses, record.row_count = clauses_for(session, record, deltas), len(deltas)
+    audiences = {TABLES[delta.table].audience(delta) for delta in deltas}
+    record.audience = max(audiences, key=AUDIENCES.index, default="admins")
+    record.final = record.final or any(TABLES[delta.table].final for delta in deltas)
+    if record.id:
+        session.execute(delete(ChangeRow).where(ChangeRow.change_id == record.id))
+    session.add(record)
+    session.flush()
+    for chunk in chunks(deltas):
+        rows = [
+            {
+                "change_id": record.id,
+                "table_name": delta.table,
+                "row_id": delta.id,
+                "before": delta.before,
+                "after": delta.after,
+                "always_shown": delta.key in always_shown,
+            }
+            for delta in chunk
+        ]
+        session.connection().execute(insert(ChangeRow), rows)
+
+
+def take_effect(session: Session, actor: Actor, record: Change, deltas: Sequence[Delta]) -> None:
+    record.sequence, record.status = generation(session) + 1, "applied"
+    record.public = record.public or is_public(session, deltas)
+    _mark_undone(session, record, [delta.key for delta in deltas], undone=True, whole=True)
+    _retire_previews(session, actor, record, {delta.key: delta for delta in deltas if delta.before})
+    for table, group in by_table(deltas):
+        table.after_apply(session, group)
+
+
+def _mark_undone(
+    session: Session, undo: Change, rows: Sequence[RowKey], *, undone: bool, whole: bool
+) -> None:
+    """Row by row, so that what a partial undo skipped can be undone later."""
+    whole = whole and not undo.partial
+    for change_id in undo.undoes:
+        record, own = session.get_one(Change, change_id), ChangeRow.change_id == change_id
+        for chunk in chunks(rows):
+            marked = update(ChangeRow).where(own, tuple_(ChangeRow.table_name, ChangeRow.row_id).in_(chunk))
+            session.connection().execute(marked.values(undone=undone))
+        stands = not (undone and whole) and exists(session, ChangeRow, own, ~ChangeRow.undone)
+        record.status = "applied" if stands else "undone"
+        record.partly_undone = stands and exists(session, ChangeRow, own, ChangeRow.undone.is_(True))
+        _mark_undone(session, record, rows, undone=not undone, whole=whole)  # undoing an undo redoes
+
+
+def _retire_previews(session: Session, actor: Actor, applied: Change, moved: dict[RowKey, Delta]) -> None:
+    """A preview goes stale when something that it writes or shows has moved, and only then."""
+    affected: dict[tuple[int, str], list[int]] = {}
+    waiting = select(Change.id, ChangeRow.table_name, ChangeRow.row_id).join(ChangeRow).where(is_waiting())
+    for change_id, table, row_id in session.execute(waiting) if moved else ():
+        if (table, row_id) in moved:
+            affected.setdefault((change_id, table), []).append(row_id)
+    for (change_id, table), ids in affected.items():
+        preview = session.get_one(Change, change_id)
+        # A submission shows the post as it is now, so those who could publish it themselves may mend it.
+        trusted = preview.submitted and actor.is_at_least("author") and not applied.unasked
+        for chunk in chunks(ids):
+            rows = {row.id: row for row in load(session, TABLES[table].model, chunk)}
+            wanted = ChangeRow.table_name == table, ChangeRow.row_id.in_(chunk)
+            for delta in stored_deltas(session, change_id, *wanted) if preview.status == "pending" else ():
+                why: str | None = "no longer exists"
+                if row := rows.get(delta.id):
+                    delta.context = snapshot(row, context_of(table))
+                    bound = {*TABLES[table].relies_on(delta)} - {*delta.fields}
+                    if not trusted and TABLES[table].reveals(delta, clock.now()):
+                        bound |= shown_fields(table, with_sets=applied.unasked)
+                    lost = [name for name in moved[delta.key].fields if name in bound]
+                    why = overwrites(delta, row) or (changed_since(table, lost) if lost else None)
+                if why:
+                    preview.status = "stale"
+                    preview.note = f"{TABLES[table].noun.capitalize()} {delta.id} {why}."

@@ -1,0 +1,47 @@
+"""How tracked tables refer to one another, read from the schema and the declarations."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from sqlalchemy.orm import Session
+
+from blogagent.models import Base
+from blogagent.services.changes.declaration import TABLES, RowKey, by_table
+from blogagent.services.changes.delta import Delta, Values, snapshot
+from blogagent.services.rows import load
+
+
+@cache
+def references(table: str) -> dict[str, str]:
+    """The fields that hold the id, or a set of ids, of a tracked row, each with that row's table."""
+    model = TABLES[table].model
+    columns = {column.name: column for column in Base.metadata.tables[table].columns}
+    columns |= {name: getattr(model, name).member_column for name in model.set_fields}
+    targets = {name: key.column.table.name for name, column in columns.items() for key in column.foreign_keys}
+    return {name: target for name, target in targets.items() if target in TABLES} | dict(TABLES[table].links)
+
+
+@cache
+def depth(table: str) -> int:
+    """A table lies deeper than those that it refers to, so its rows are made after theirs and go before."""
+    return max((depth(target) + 1 for target in references(table).values() if target != table), default=0)
+
+
+def referred_to(table: str, values: Values | None) -> Iterator[RowKey]:
+    for name, target in references(table).items():
+        value = (values or {}).get(name)
+        yield from ((target, row_id) for row_id in (value if isinstance(value, list) else [value]) if row_id)
+
+
+@cache
+def context_of(table: str) -> tuple[str, ...]:
+    return (*filter(None, [TABLES[table].name_field]), *TABLES[table].context)
+
+
+def add_context(session: Session, deltas: Sequence[Delta]) -> Sequence[Delta]:
+    """The log keeps only what changed, so the rest is taken from the rows as they are now."""
+    for table, group in by_table(delta for delta in deltas if delta.action == "update"):
+        wanted = {delta.id: delta for delta in group}
+        for row in load(session, table.model, list(wanted)):
+            wanted[row.id].context = snapshot(row, context_of(row.__tablename__))
+    return deltas

@@ -1,0 +1,111 @@
+"""Which stretches of a Markdown text are not prose: code, addresses, link labels and tags."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
+from mdit_py_plugins.footnote import footnote_plugin
+
+# A "shortcut" is prose too: it is the text of a link that serves as its label, as in [RFC 12].
+Kind = Literal["code", "address", "markup", "shortcut"]
+
+_URL = r"(?:[!#-&*-;=?-Z\\^_a-~]|'(?=\w)|\([!#-'*-;=?-~]{0,200}\))+"
+_BARE = rf"(?:\b[a-z][a-z\d+]{{1,9}}://|\bwww\.){_URL}(?<![.,:;!?*_])|(?<![\w.+-])[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+"
+_LABEL = r"(?:[^\[\]\\]|\\.){1,999}"
+_INLINE = re.compile(
+    r"\\[!-/:-@\[-`{-~]"
+    r"|(?P<code>(?<!`)(?P<ticks>`+)(?!`).{1,5000}?(?<!`)(?P=ticks)(?!`)|\$\$.{1,5000}?\$\$)"
+    r"|<(?P<raw>pre|code|script|style)\b[^<>]*>(?P<raw_code>.*?)(?:</(?P=raw)>|\Z)"
+    r"|(?P<markup><!--.*?(?:-->|\Z)|\[\^[^\s\]]+\]|&#?\w{1,32};)"
+    r"|(?P<tag></?[a-z][a-z\d-]*(?:\s[^<>]*)?/?>)"
+    r"|(?:\]\(\s*|\]:[ \t]*(?=/))(?P<destination><[^<>\n]*>|(?:[^\s()]|\([^\s()]*\))+)"
+    rf"|\]\[(?P<label>{_LABEL})\]"
+    rf"|(?=\[(?P<shortcut>{_LABEL})\](?!\(|\[[^\]]))\["
+    rf"|(?P<address>{_BARE})",
+    re.S | re.I,
+)
+_ADDRESS = re.compile(_BARE, re.I)
+_DEFINITION = re.compile(rf"\[(?P<label>{_LABEL})\]:[\s>]*(?P<destination><[^<>\n]*>|\S+)", re.S)
+_ATTRIBUTE = re.compile(r"""\s([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s<>]+))""")
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+@dataclass(frozen=True)
+class Region:
+    start: int
+    end: int
+    kind: Kind
+
+
+def regions(markdown: str) -> list[Region]:
+    """In order of their starts. One may lie inside another, as an address in code does."""
+    env: dict[str, Any] = {}
+    blocks = _block_parser().parse(markdown, env)
+    starts = [0, *(found.end() for found in _LINE_END.finditer(markdown)), len(markdown)]
+    code, definitions = {"fence", "code_block"}, env.get("references", {})
+    found: list[Region] = []
+    done = 0
+    for block in blocks:
+        if block.map and block.type in (*code, "definition", "inline", "html_block"):
+            start, end = starts[block.map[0]], starts[block.map[1]]
+            if start < done:  # the cells of a table's row share its line
+                continue
+            done = end
+            if block.type in code:
+                found += _code(markdown, start, end)
+            elif block.type == "definition" and (parts := _DEFINITION.search(markdown, start, end)):
+                found += [Region(*parts.span("label"), "markup"), _destination(parts)]
+            else:
+                found += _inline(markdown, start, end, definitions)
+    return sorted(found, key=lambda region: (region.start, -region.end))
+
+
+def _inline(text: str, start: int, end: int, definitions: dict[str, Any]) -> Iterator[Region]:
+    for found in _INLINE.finditer(text, start, end):
+        if found["code"] or found["raw"]:
+            yield from _code(text, *found.span())
+        elif found["markup"]:
+            yield Region(*found.span(), "markup")
+        elif found["tag"]:
+            yield from _tag(text, *found.span())
+        elif found["destination"]:
+            yield _destination(found)
+        elif found["address"]:
+            yield Region(*found.span(), "address")
+        elif found["label"] and normalizeReference(found["label"]) in definitions:
+            yield Region(*found.span("label"), "markup")
+        elif found["shortcut"] and normalizeReference(found["shortcut"]) in definitions:
+            yield Region(*found.span("shortcut"), "shortcut")
+
+
+def _code(text: str, start: int, end: int) -> Iterator[Region]:
+    yield Region(start, end, "code")
+    yield from (Region(*found.span(), "address") for found in _ADDRESS.finditer(text, start, end))
+
+
+def _destination(found: re.Match[str]) -> Region:
+    start, end = found.span("destination")
+    bracketed = found["destination"].startswith("<")
+    return Region(start + bracketed, end - bracketed, "address")
+
+
+def _tag(text: str, start: int, end: int) -> Iterator[Region]:
+    """All of it but the values that readers get as words."""
+    for found in _ATTRIBUTE.finditer(text, start, end):
+        name, (value_start, value_end) = found[1].lower(), found.span(found.lastindex or 0)
+        if name in ("alt", "title", "href", "src", "srcset", "poster", "cite"):
+            yield Region(start, value_start, "markup")
+            start = value_end
+            if name not in ("alt", "title"):
+                yield Region(value_start, value_end, "address")
+    yield Region(start, end, "markup")
+
+
+@cache
+def _block_parser() -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"inline_definitions": True, "maxNesting": 60}).enable("table")
+    return parser.use(footnote_plugin, inline=False, move_to_end=False).disable(["inline", "text_join"])

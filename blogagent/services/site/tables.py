@@ -1,0 +1,106 @@
+"""The declarations of the blog's settings, its redirects and its images."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from blogagent.models import Audience, Blob, Image, Redirect, Site
+from blogagent.services.changes import ROWS, Delta, Names, Table
+from blogagent.services.changes.declaration import States
+from blogagent.services.people.access import Actor
+from blogagent.services.rows import chunks
+from blogagent.services.site.images import files_in_use
+from blogagent.text import quoted
+
+
+class Settings(Table):
+    model = Site
+    noun = "setting"
+    public_fields = ("title", "description", "menu")
+    prose = ("title", "description", "menu")
+    field_names = {"timezone": "time zone"}
+    told_by_value = ("title", "description", "address", "timezone", "language")
+
+    def authorize(self, actor: Actor, delta: Delta) -> None:
+        actor.require("admin", "change the blog's settings")
+
+    def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
+        yield from ()  # it is public, which is reason enough
+
+    def label(self, delta: Delta) -> str:
+        return "the blog"
+
+    def page(self, row_id: int) -> str:
+        return "/admin/settings"
+
+
+class Redirects(Table):
+    model = Redirect
+    noun = "redirect"
+    context = ("target",)
+    incidental = True
+    counted_in_turn = False
+    public_fields = ("path", "target")
+    name_field = "path"
+
+    def audience(self, delta: Delta) -> Audience:
+        return "editors"
+
+    def authorize(self, actor: Actor, delta: Delta) -> None:
+        """Editors rename tags and hand posts over, and those addresses move with them."""
+        follows = any(
+            all(target.startswith(section) for target in (delta.first("target"), delta.last("target")))
+            for section in ("/tags/", "/authors/")
+        )
+        actor.require("editor" if follows else "admin", "change a redirect")
+
+    def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
+        yield from ()  # it is public, which is reason enough
+
+    def label(self, delta: Delta) -> str:
+        ends = delta.first("path"), delta.first("target")
+        return f"the redirect from {quoted(ends[0])} to {quoted(ends[1])}" if all(ends) else "a redirect"
+
+    def edits(self, delta: Delta, fields: Iterable[str]) -> Iterator[str]:
+        yield f"Point {ROWS} at {quoted(delta.now('target'))}"
+
+    def page(self, row_id: int) -> str:
+        return "/admin/redirects"
+
+
+class Images(Table):
+    model = Image
+    noun = "image"
+    context = ("user_id",)
+    incidental = True
+    natural_key = "file"
+    hidden = ("created_at",)
+    name_field = "name"
+    identifying = ("file",)
+
+    def audience(self, delta: Delta) -> Audience:
+        return "editors"
+
+    def authorize(self, actor: Actor, delta: Delta) -> None:
+        if delta.last("user_id") != actor.id:
+            actor.require("editor", "remove or restore someone else's image")
+
+    def is_public(self, session: Session, delta: Delta) -> bool:
+        return False  # no cached page changes with it
+
+    def kind(self, delta: Delta, names: Names) -> str:
+        return "image" if delta.last("width") else "file"
+
+    def page(self, row_id: int) -> str:
+        return "/admin/images"
+
+    def in_use(self, session: Session, deltas: Sequence[Delta]) -> Mapping[int, str]:
+        """Posts name images in their text, where no foreign key can guard them."""
+        shown = files_in_use(session)
+        return {delta.id: "is now shown in a post" for delta in deltas if delta.was("file") in shown}
+
+    def after_erase(self, session: Session, states: States) -> None:
+        files = {state["file"] for versions in states.values() for state in versions if "file" in state}
+        for chunk in chunks(sorted(files)):  # the same bytes may have been uploaded again
+            session.execute(delete(Blob).where(Blob.file.in_(chunk), Blob.file.not_in(select(Image.file))))
