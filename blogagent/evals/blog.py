@@ -14,7 +14,7 @@ from sqlalchemy import select
 
 from blogagent import clock
 from blogagent.db import Database
-from blogagent.models import OWNER_ID
+from blogagent.models import OWNER_ID, Redirect
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
@@ -81,8 +81,8 @@ def person(db: Database, user_id: int) -> Actor:
 
 
 def read_data(db: Database) -> Data:
-    """Every row of blog data. Tags are given by name on their posts, since their ids mean nothing."""
-    models = [table.model for table in TABLES.values()]
+    """Blog data, without the redirects that follow from it. Tags are given by name, on their posts."""
+    models = [table.model for table in TABLES.values() if table.model is not Redirect]
     with db.read() as session:
         data = {
             (model.__tablename__, row.id): {k: v for k, v in snapshot(row).items() if k not in _INCIDENTAL}

@@ -117,7 +117,8 @@ def test_after_reading_others_text_that_tokens_writes_wait_for_an_hour(use, blog
     [
         ("list_revisions", {"post": "Theirs", "version": 1}, "pending"),
         ("replace_text", {"find": "praise", "replace": "thank"}, "pending"),
-        ("set_status", {"posts": ["Theirs"], "to": "published"}, "applied"),
+        ("set_status", {"posts": ["Theirs"], "to": "published"}, "pending"),
+        ("set_status", {"posts": ["Theirs"], "to": "trashed"}, "applied"),
     ],
 )
 def test_a_difference_that_shows_others_text_counts_as_reading_it(use, blog, tool, given, then):

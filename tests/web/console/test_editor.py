@@ -58,7 +58,7 @@ def test_editing_a_submitted_post_takes_it_out_of_the_queue(submitted, owner):
     assert "Berries" in owner.text("/review")
     tom.post(f"/posts/{post.id}", content="Swapped.", version=post.version)
     assert "Nothing is waiting" in owner.text("/review")
-    assert "Post 1 has changed since" in tom.text(f"/posts/{post.id}")
+    assert "Post 1 has had its text changed since" in tom.text(f"/posts/{post.id}")
 
 
 def test_a_revision_is_compared_and_restored(owner, blog):
