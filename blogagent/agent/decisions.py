@@ -27,7 +27,7 @@ _NUMBERED = re.compile(
 class Decision:
     change_id: int
     approved: bool
-    note: str = ""
+    note: str | None = None
 
     def carry_out(self, db: Database, person: Actor) -> Result:
         try:
@@ -47,7 +47,7 @@ class Decision:
 def read_decisions(message: str, history: Sequence[Message]) -> list[Decision]:
     """A bare yes or no answers the previews in the last answer, and no others."""
     if found := _NUMBERED.fullmatch(message.strip()):
-        return [Decision(int(found[1] or found[2]), bool(found[1]), (found[3] or "").strip())]
+        return [Decision(int(found[1] or found[2]), bool(found[1]), found[3])]
     approved = _BARE.get(" ".join(re.sub(r"[.!,]", " ", message.lower()).split()))
     if approved is None or not history:
         return []

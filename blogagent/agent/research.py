@@ -1,6 +1,7 @@
 """Approving from outside chat. A research plan is approved by a turn, which then carries it out."""
 
 import asyncio
+from collections.abc import Sequence
 
 from blogagent.agent.turn import Agent
 from blogagent.errors import Conflict
@@ -12,7 +13,7 @@ from blogagent.services.people.access import Actor
 
 
 async def approve(
-    agent: Agent, person: Actor, change_id: int, *, wait: bool = True
+    agent: Agent, person: Actor, change_id: int, *, wait: bool = True, skip: Sequence[int] = ()
 ) -> tuple[ChangeOut, str | None]:
     """Approve any change from outside chat. For a plan, also gives the conversation that goes on.
 
@@ -24,8 +25,8 @@ async def approve(
             return changes.get_change(session, person, change_id, rows=0), plan_of(session, person, change_id)
 
     change, plan = await asyncio.to_thread(look)
-    if not (plan and change.can_approve):
-        return await asyncio.to_thread(changes.approve, agent.db, person, change_id), None
+    if skip or not (plan and change.can_approve):
+        return await asyncio.to_thread(changes.approve, agent.db, person, change_id, skip), None
     turn = await agent.begin(
         person, ChatRequest(message=f"approve {change_id}", conversation=plan.conversation)
     )

@@ -91,7 +91,7 @@ class Approval(Input):
 
 
 class Rejection(Input):
-    note: str = Field("", max_length=2000)
+    note: str | None = Field(None, max_length=2000, description="For the contributor, on a submission")
 
 
 class ErasureOut(BaseModel):

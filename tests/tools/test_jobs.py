@@ -276,3 +276,9 @@ def test_a_mock_person_who_became_real_is_neither_removed_nor_undone_unasked(blo
     assert blog.tool("undo", change=made.id).change.status == "pending"
     done(blog, "update_user", user=3, name="Real Person"), done(blog, "remove_mock_data")
     assert sorted(i for table, i in blog.data() if table == "users") == [1, 2, 3]
+
+
+def test_a_post_of_many_distinct_long_words_is_saved_and_found(blog):
+    words = [f"w{number:031x}" for number in range(31_000)]
+    blog.post(content=" ".join(words))
+    assert ids(blog.tool("list_posts", text=words[20_000])) == [1]

@@ -56,13 +56,15 @@ def approve(db: Database, actor: Actor, change_id: int, skip: Collection[int] = 
     raise Conflict(message, conflicts[:200])
 
 
-def reject(db: Database, actor: Actor, change_id: int, note: str = "") -> ChangeOut:
+def reject(db: Database, actor: Actor, change_id: int, note: str | None = None) -> ChangeOut:
     with db.write() as session:
         actor = current(session, actor)
         record = _waiting(session, actor, change_id)
         if record.actor_id != actor.id and not may_approve(actor, record):
             raise Forbidden(f"Change {change_id} is someone else's to decide.")
-        record.status, record.note = "rejected", note
+        if record.actor_id != actor.id and note is not None and not note.strip():
+            raise Invalid("The note is empty. Say what should change.")
+        record.status, record.note = "rejected", (note or "").strip()
         record.decided_by, record.decided_at = actor.id, clock.now()
         return change_out(session, actor, record)
 

@@ -5,7 +5,9 @@ case and accents are ignored, and scripts without spaces are indexed by characte
 """
 
 import re
+from bisect import bisect
 from collections.abc import Sequence
+from itertools import accumulate
 from operator import add
 
 from sqlalchemy import Subquery, column, delete, false, func, literal_column, select, table, text
@@ -20,7 +22,8 @@ _CJK_RUN = re.compile(f"[{CJK}]+")
 WORD = re.compile(rf"(?:[^\W_]|[{MARKS}])+")
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
 _NOT_ASCII_WORD = re.compile(r"(?<!\S)\S*[^\x00-\x7f]\S*")
-_MOST_WORDS = 50_000  # distinct ones; more would overflow PostgreSQL's tsvector
+_ROOM = 950_000  # bytes of words and their positions, of the 1 MB that PostgreSQL's tsvector holds
+_OVERHEAD = 5  # bytes for each word in it
 
 
 def words(source: str, *, query: bool = False) -> list[str]:
@@ -32,8 +35,17 @@ def words(source: str, *, query: bool = False) -> list[str]:
         return " ".join(WORD.findall(_CJK_RUN.sub(grams, token[0])))
 
     spaced = fold(source).translate(_ASCII_GAPS)
-    found = (spaced if spaced.isascii() else _NOT_ASCII_WORD.sub(split, spaced)).split()
-    return found if len(found) <= _MOST_WORDS else list(dict.fromkeys(found))[:_MOST_WORDS]
+    return (spaced if spaced.isascii() else _NOT_ASCII_WORD.sub(split, spaced)).split()
+
+
+def _indexed(source: str) -> str:
+    """Where all its words would not fit, each is given once, for as long as there is room."""
+    found = words(source)
+    if len((whole := " ".join(found)).encode()) + _OVERHEAD * len(found) <= _ROOM:
+        return whole
+    distinct = list(dict.fromkeys(found))
+    sizes = list(accumulate(len(word.encode()) + _OVERHEAD for word in distinct))
+    return " ".join(distinct[: bisect(sizes, _ROOM)])
 
 
 def reindex(session: Session, post_ids: Sequence[int]) -> None:
@@ -46,9 +58,7 @@ def reindex(session: Session, post_ids: Sequence[int]) -> None:
     for chunk in chunks(post_ids):
         session.execute(delete(_INDEX).where(_INDEX.c.rowid.in_(chunk)))
         posts = session.execute(select(Post.id, Post.title, Post.content).where(Post.id.in_(chunk)))
-        rows = [
-            {"id": p.id, "title": " ".join(words(p.title)), "body": " ".join(words(p.content))} for p in posts
-        ]
+        rows = [{"id": p.id, "title": _indexed(p.title), "body": _indexed(p.content)} for p in posts]
         if rows:
             session.execute(insert, rows)
 

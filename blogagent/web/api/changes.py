@@ -4,7 +4,7 @@ from fastapi import APIRouter, Query
 
 from blogagent.agent import research
 from blogagent.schemas.base import Page, Paging
-from blogagent.schemas.changes import ChangeDetail, ChangeFilter, ChangeOut, Rejection
+from blogagent.schemas.changes import Approval, ChangeDetail, ChangeFilter, ChangeOut, Rejection
 from blogagent.services import changes
 from blogagent.web.api.common import RowId
 from blogagent.web.deps import Caller, Db, TheAgent
@@ -33,15 +33,17 @@ def get_change(
 
 
 @router.post("/{change_id}/approve")
-async def approve(change_id: RowId, agent: TheAgent, caller: Caller) -> ChangeOut:
+async def approve(
+    change_id: RowId, agent: TheAgent, caller: Caller, body: Approval | None = None
+) -> ChangeOut:
     """For a research plan, this returns when the answer is in the conversation that asked for it."""
-    change, _conversation = await research.approve(agent, caller, change_id)
+    change, _conversation = await research.approve(agent, caller, change_id, skip=body.skip if body else ())
     return change
 
 
 @router.post("/{change_id}/reject")
 def reject(change_id: RowId, db: Db, caller: Caller, body: Rejection | None = None) -> ChangeOut:
-    return changes.reject(db, caller, change_id, body.note if body else "")
+    return changes.reject(db, caller, change_id, body.note if body else None)
 
 
 @router.post("/{change_id}/undo")

@@ -169,13 +169,16 @@ def test_a_tag_that_a_person_saw_leaves_a_publishing_preview_alone_but_a_models_
         blog.approve(second)
 
 
-def test_a_preview_is_approved_without_some_of_its_rows(blog):
+def test_a_preview_is_approved_without_some_of_its_rows(blog, client):
     posts = [blog.post(f"P{number}", status="published") for number in range(3)]
     preview = blog.tool("tag_posts", add=["new"]).change
     for skip, cause in (([9], "no post 9"), ([1, 2, 3], "nothing to apply")):
         with pytest.raises(Invalid, match=cause):
             blog.approve(preview, skip=skip)
-    assert "to 2 posts" in blog.approve(preview, skip=[1]).summary
+    assert (
+        "to 2 posts"
+        in client.post(f"/api/changes/{preview.id}/approve", json={"skip": [1]}).json()["summary"]
+    )
     assert [blog.get(post).tags for post in posts] == [[], ["new"], ["new"]]
 
 
@@ -195,3 +198,9 @@ def test_small_cuts_wait_once_they_add_up_to_most_of_a_body(blog, channel):
     results = [TOOLS["replace_text"].run(blog.db, actor, {"find": part, "replace": ""}) for part in parts]
     assert [result.change.status for result in results] == ["applied", "applied", "pending", "pending"]
     assert len(blog.get(post).content.split()) > 100
+
+
+def test_a_return_with_a_blank_note_is_refused(blog, client, tom):
+    path = f"/api/changes/{submit(blog, blog.post(by=tom), tom).id}/reject"
+    assert "The note is empty" in client.post(path, json={"note": " \n"}).json()["detail"]
+    assert client.post(path, json={"note": "Needs sources"}).json()["note"] == "Needs sources"
