@@ -4,6 +4,7 @@ from blogagent.models.attempts import SignInAttempt
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, ChangeStatus, Channel
 from blogagent.models.findings import Finding, FindingKind
+from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
 from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
@@ -23,6 +24,7 @@ from blogagent.models.research import ResearchPlan
 from blogagent.models.site import Redirect, Site
 from blogagent.models.tombstones import Tombstone
 from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
+from blogagent.models.working_copies import WorkingCopy
 
 __all__ = [
     "AUDIENCES",
@@ -41,6 +43,7 @@ __all__ = [
     "Finding",
     "FindingKind",
     "Image",
+    "KeyedRequest",
     "Kind",
     "Message",
     "Note",
@@ -58,6 +61,7 @@ __all__ = [
     "Tracked",
     "Turn",
     "User",
+    "WorkingCopy",
     "is_public",
     "shown_status",
 ]
