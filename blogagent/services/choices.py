@@ -1,17 +1,19 @@
-"""What a form offers to choose from. A menu is of no use past a few hundred entries."""
+"""What a menu of people or tags offers for the letters typed so far."""
 
 from collections.abc import Collection
+from heapq import nsmallest
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Tag, User
 from blogagent.services.people.access import Actor
+from blogagent.services.posts.tags import tag_key
 from blogagent.services.posts.visibility import readable_tags
 from blogagent.services.rows import chunks
 from blogagent.text import fold
 
-_MOST = 500
+MOST = 20
 
 
 def names(session: Session, ids: Collection[int]) -> dict[int, str]:
@@ -21,11 +23,19 @@ def names(session: Session, ids: Collection[int]) -> dict[int, str]:
     }
 
 
-def people(session: Session, including: Collection[int] = ()) -> dict[int, str]:
-    """Names by id, in order of name. Real people get the places before mock ones do."""
-    first = session.scalars(select(User.id).order_by(User.mock, User.id).limit(_MOST))
-    return dict(sorted(names(session, {*first, *including}).items(), key=lambda item: fold(item[1])))
+def people(session: Session, typed: str) -> dict[int, str]:
+    """By id or part of a name. Names that begin so come first, and real people before mock ones."""
+    wanted, ranked = fold(typed.strip()), []
+    for user_id, name, mock in session.execute(select(User.id, User.name, User.mock)):
+        by_id, folded = wanted.removeprefix("user ") == str(user_id), fold(name)
+        if by_id or wanted in folded:
+            ranked.append((not by_id, not folded.startswith(wanted), mock, folded, user_id, name))
+    return {user_id: name for *_, user_id, name in nsmallest(MOST, ranked)}
 
 
-def tags(session: Session, actor: Actor) -> list[str]:
-    return list(session.scalars(select(Tag.name).where(readable_tags(actor)).order_by(Tag.key).limit(_MOST)))
+def tags(session: Session, actor: Actor, typed: str) -> list[str]:
+    key = tag_key(typed)
+    query = select(Tag.name).where(readable_tags(actor), Tag.key.contains(key, autoescape=True))
+    return list(
+        session.scalars(query.order_by(~Tag.key.startswith(key, autoescape=True), Tag.key).limit(MOST))
+    )

@@ -31,7 +31,13 @@ _DEFAULT_HOUR = {None: 9, "morning": 9, "afternoon": 14, "evening": 18, "night":
 
 def show_time(instant: datetime, zone: ZoneInfo) -> str:
     local = instant.astimezone(zone)
-    return f"{local:%a} {show_day(local)}, {local:%H:%M} ({zone.key})"
+    return f"{local:%a} {show_day(local)}, {local:%H:%M} ({zone_name(zone)})"
+
+
+def zone_name(zone: ZoneInfo) -> str:
+    """The zone database calls UTC+2 `Etc/GMT-2`, which people read the wrong way round."""
+    offset = re.fullmatch(r"Etc/GMT([+-]\d+)", zone.key)
+    return f"UTC{-int(offset[1]):+}" if offset else zone.key
 
 
 def show_day(day: date) -> str:
@@ -43,9 +49,11 @@ def localise(naive: datetime, zone: ZoneInfo) -> datetime:
     local = naive.replace(tzinfo=zone)
     said = f"{local:%H:%M} on {show_day(local)}"
     if not tz.datetime_exists(local):
-        raise Ambiguous(f"{said} does not exist in {zone.key}: the clocks go forward. Which time instead?")
+        raise Ambiguous(
+            f"{said} does not exist in {zone_name(zone)}: the clocks go forward. Which time instead?"
+        )
     if local.utcoffset() != local.replace(fold=1).utcoffset():
-        raise Ambiguous(f"{said} happens twice in {zone.key}: the clocks go back. Which time instead?")
+        raise Ambiguous(f"{said} happens twice in {zone_name(zone)}: the clocks go back. Which time instead?")
     return local.astimezone(UTC)
 
 

@@ -1,9 +1,10 @@
 import re
 from io import BytesIO
 
-import pytest
 from PIL import Image
 from playwright.sync_api import expect
+
+from tests.browser.steps import body, edit, hold_back, press, ready, save
 
 # Playwright cannot drag from the desktop or fill the clipboard with a file, so the event is made in the page.
 HAND_OVER = """(target, [how, bytes, type]) => {
@@ -15,30 +16,13 @@ HAND_OVER = """(target, [how, bytes, type]) => {
 }"""
 
 
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
-def body(page):
-    return page.get_by_label("Text, in Markdown")
-
-
-def save(page, button="Save"):
-    with page.expect_response(
-        lambda response: response.request.method == "GET" and "/posts/" in response.url
-    ):
-        press(page, button)
-    expect(page.locator("#bar")).not_to_have_attribute("aria-busy", "true")
-    expect(page.locator("#state")).to_have_text("Saved")
-
-
 def png():
     Image.new("RGB", (40, 30), "teal").save(picture := BytesIO(), "PNG")
     return picture.getvalue()
 
 
 def test_a_post_is_written_by_keyboard_previewed_scheduled_and_published(page):
-    page.goto("/admin/posts/new")
+    edit(page)
     page.keyboard.type("Geese\nThey ")
     page.keyboard.press("Control+b")
     page.keyboard.type("honk")
@@ -56,39 +40,9 @@ def test_a_post_is_written_by_keyboard_previewed_scheduled_and_published(page):
     expect(page.get_by_role("link", name="cold, wet days").first).to_be_visible()
 
 
-@pytest.mark.parametrize("path", ["/admin/posts/new", "/admin/posts/1"])
-def test_typing_survives_a_reload_and_a_closed_tab_until_it_is_dropped(page, blog, path):
-    blog.post()
-    page.goto(path)
-    body(page).fill("An hour's work.")
-    page.reload()
-    expect(body(page)).to_have_value("An hour's work.")
-    again = page.context.new_page()
-    page.close()
-    again.goto(path)
-    expect(body(again)).to_have_value("An hour's work.")
-    press(again, "Drop it")
-    expect(body(again)).to_have_value("")
-
-
-def test_a_conflict_loses_neither_side_even_across_a_reload(page, blog):
-    post = blog.post(content="Start.")
-    page.goto("/admin/posts/1")
-    body(page).fill("Start, and mine.")
-    blog.edit(post, by=blog.person("Ed", "editor"), title="Theirs")
-    page.reload()
-    press(page, "Save")
-    expect(page.get_by_role("dialog")).to_contain_text("Ed saved it last")
-    press(page, "Keep writing")
-    expect(body(page)).to_have_value("Start, and mine.")
-    press(page, "Save")
-    save(page, "Save mine")
-    assert (blog.get(post).title, blog.get(post).content) == ("Theirs", "Start, and mine.")
-
-
 def test_a_refused_or_unsent_save_keeps_the_typing(page, blog):
     blog.post("Taken")
-    page.goto("/admin/posts/new")
+    edit(page)
     page.keyboard.type("Mine\nMy words.")
     press(page, "Details")
     page.get_by_label("Slug").fill("taken")
@@ -102,7 +56,7 @@ def test_a_refused_or_unsent_save_keeps_the_typing(page, blog):
 
 def test_only_what_was_edited_is_saved_and_undo_shows_in_the_fields(page, blog):
     post = blog.post(content="\r\nOne.\r\nTwo.", tags=["a, b"], status="published")
-    page.goto("/admin/posts/1")
+    edit(page, 1)
     expect(page.locator("#state")).to_have_text("Saved")
     page.get_by_label("Title").fill("Renamed")
     save(page, "Update")
@@ -117,7 +71,7 @@ def test_images_come_by_paste_drop_and_button_with_their_alt_text(page, blog):
         page.keyboard.press("Enter")
 
     post = blog.post(content="Above.Below.")
-    page.goto("/admin/posts/1")
+    edit(page, 1)
     body(page).evaluate("field => field.setSelectionRange(6, 6)")
     body(page).evaluate(HAND_OVER, ["paste", list(png()), "image/png"])
     describe("A [teal] square")
@@ -132,8 +86,7 @@ def test_images_come_by_paste_drop_and_button_with_their_alt_text(page, blog):
     expect(page.locator("#preview img")).to_have_count(2)
     press(page, "Details")
     page.locator("#cover").evaluate(HAND_OVER, ["drop", list(png()), "image/png"])
-    describe("The cover")
-    expect(page.get_by_label("Cover description")).to_have_value("The cover")
+    page.get_by_label("Cover description").fill("The cover")
     save(page)
     assert blog.get(post).cover.startswith("/images/") and blog.get(post).cover_alt == "The cover"
     body(page).evaluate(
@@ -142,9 +95,74 @@ def test_images_come_by_paste_drop_and_button_with_their_alt_text(page, blog):
     expect(page.get_by_role("alert")).to_contain_text("SVG")
 
 
+def test_typing_during_an_upload_stays_in_the_text(page, blog):
+    blog.post(content="Above.")
+    held = hold_back(edit(page, 1), "**/admin/images?*")
+    body(page).press("End")
+    body(page).evaluate(HAND_OVER, ["paste", list(png()), "image/png"])
+    page.keyboard.type("Still ")
+    expect(page.locator("#toast")).to_contain_text("Uploading")
+    held[0].continue_()
+    expect(page.get_by_label("Alt text")).to_be_visible()
+    page.keyboard.type("typing.")
+    expect(body(page)).to_have_value(re.compile(r"^Above\.\n\n!\[\]\(.*\)\n\nStill typing\.$"))
+
+
+def test_undo_after_publish_takes_back_only_the_publishing(page):
+    edit(page).keyboard.type("Geese\nThey honk.")
+    save(page, "Publish")
+    press(page, "Undo")
+    expect(page.locator("#bar .badge")).to_have_text("Draft")
+    expect(body(page)).to_have_value("They honk.")
+    expect(page.locator("#state")).to_have_text("Saved")
+
+
+def test_a_day_without_a_time_is_pointed_out_though_details_is_closed(page, blog):
+    blog.post()
+    press(edit(page, 1), "Details")
+    page.get_by_label("Date").press_sequentially("0101")
+    press(page, "Details")
+    press(page, "Publish")
+    expect(page.get_by_role("alert")).to_contain_text("both a day and a time")
+    expect(page.get_by_label("Date")).to_be_focused()
+
+
+def test_a_scheduled_post_is_published_by_publish_now_and_not_by_save(page, blog):
+    post = blog.post(status="scheduled", published_at="2100-01-01T09:00")
+    press(edit(page, 1), "Details")
+    page.get_by_label("Date").fill("2001-01-01T09:00")
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("needs a date in the future")
+    page.get_by_label("Date").fill("2101-01-01T09:00")
+    save(page, "Publish now")
+    assert blog.get(post).status == "published"
+
+
+def test_an_emptied_slug_and_date_are_saved(page, blog):
+    post = blog.post(slug="old", published_at="2001-01-01T09:00")
+    press(edit(page, 1), "Details")
+    for label in ("Slug", "Date"):
+        page.get_by_label(label).fill("")
+    save(page)
+    expect(page.get_by_label("Slug")).to_have_value("hello")
+    assert blog.get(post).published_at is None
+
+
+def test_a_preview_link_is_listed_and_withdrawn(page, blog):
+    blog.post()
+    press(edit(page, 1), "Details")
+    press(page, "Preview link")
+    link = page.get_by_role("dialog").get_by_role("textbox").input_value()
+    press(page, "Done")
+    assert page.request.get(link).status == 200
+    press(page, "Withdraw")
+    expect(page.locator("#toast")).to_contain_text("withdrawn")
+    assert page.request.get(link).status == 404
+
+
 def test_a_contributor_submits_and_an_editor_returns_and_then_approves(visitor, blog):
     tom, editor = visitor(blog.person("Tom", "contributor")), visitor(blog.person("Ed", "editor"))
-    tom.goto("/admin/posts/new")
+    edit(tom)
     tom.keyboard.type("Berries\nSloes.")
     save(tom, "Submit for review")
     expect(tom.locator("#standing")).to_contain_text("Waiting for an editor")
@@ -155,9 +173,10 @@ def test_a_contributor_submits_and_an_editor_returns_and_then_approves(visitor, 
     press(editor, "Return")
     expect(editor.get_by_role("main")).to_contain_text("Nothing is waiting")
 
-    tom.reload()
+    tom.goto("/admin")
+    tom.get_by_role("link", name="Open Berries").click()
     expect(tom.locator("#standing")).to_contain_text("Add haws.")
-    body(tom).fill("Sloes and haws.")
+    body(ready(tom)).fill("Sloes and haws.")
     save(tom, "Submit for review")
     editor.reload()
     press(editor, "Approve")

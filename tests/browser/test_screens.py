@@ -7,6 +7,7 @@ from blogagent.schemas.site import SiteUpdate
 from blogagent.services.chat import notes
 from blogagent.services.people import signin
 from blogagent.services.site import settings as site_settings
+from tests.browser.steps import autosaved, choose, press
 from tests.support.loopback import Loopback, Response
 from tests.support.scripted import call, together
 
@@ -34,10 +35,6 @@ def honk(times=2):  # loudly
 """
 
 
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
-
-
 @pytest.fixture
 def tour(page, blog, db, tell):
     """Fills every screen, with `words` wherever a person or a model can put text, and visits each."""
@@ -54,6 +51,9 @@ def tour(page, blog, db, tell):
         blog.write(notes.remember, blog.owner, NoteCreate(text=words))
         blog.token()
         blog.check()
+        page.goto("/admin/posts/new")
+        page.get_by_label("Title").fill(words)
+        autosaved(page)
         page.goto("/admin")
         counts = [call("count_posts", group_by=by) for by in (["author"], ["tag", "status"])]
         writes = (
@@ -69,6 +69,8 @@ def tour(page, blog, db, tell):
                 expect(page.locator("#preview")).to_contain_text("More.")
                 yield path
                 press(page, "Details")
+                page.get_by_label("Co-authors").click()
+                expect(page.get_by_role("option", name="Owner")).to_be_visible()
             yield path
         with db.write() as session:
             link = signin.login_link(session, tom.id)
@@ -83,7 +85,7 @@ def tour(page, blog, db, tell):
     return tour
 
 
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 320)])
 def test_axe_finds_nothing_serious_and_nothing_overflows(page, tour, scheme, width):
     page.emulate_media(color_scheme=scheme)
     page.set_viewport_size({"width": width, "height": 800})
@@ -162,6 +164,6 @@ def test_an_import_shows_its_dry_run_before_it_is_made(page):
     press(page, "Import it")
     page.get_by_role("link", name="Go to the posts").click()
     page.wait_for_url("**/posts")
-    page.get_by_label("Filter by author").select_option("Owner")
+    choose(page, "Filter by author", "Owner")
     page.wait_for_url("**author=1**")
     expect(page.locator(".list .title")).to_have_text("Old")

@@ -17,7 +17,7 @@ from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import ensure_tags
 from blogagent.services.posts.totals import total_posts
 from blogagent.services.posts.visibility import editable, readable
-from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, split_page, unique_slug
+from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, free_slug, split_page
 from blogagent.services.site.settings import zone
 from blogagent.services.times import localise
 from blogagent.services.versions import check_version
@@ -25,11 +25,18 @@ from blogagent.text import quoted, slugify
 
 
 def create_post(session: Session, actor: Actor, data: PostCreate) -> PostOut:
-    slug = data.slug or unique_slug(session, Post.slug, slugify(data.title) or "post")
+    slug = data.slug or slug_from_title(session, data.title)
     post = Post(kind="post", status="draft", author_id=actor.id)
     _assign(session, post, data.model_copy(update={"slug": slug}))
     session.add(post)
     return post_out(session, post)
+
+
+def slug_from_title(session: Session, title: str, own: str | None = None) -> str:
+    """One that is free, or that the post has already."""
+    wanted = slugify(title) or "post"
+    similar = set(session.scalars(select(Post.slug).where(Post.slug.startswith(wanted, autoescape=True))))
+    return free_slug(wanted, (similar - {own}).__contains__)
 
 
 def get_post(session: Session, actor: Actor, post_id: int) -> PostOut:
@@ -43,6 +50,13 @@ def update_post(session: Session, actor: Actor, post_id: int, data: PostUpdate) 
     _assign(session, post, data)
     if post.path != old_path and was_public:
         post.old_paths = {*post.old_paths, old_path} - {post.path}
+    return post_out(session, post)
+
+
+def clear_date(session: Session, actor: Actor, post_id: int) -> PostOut:
+    """For a post that is neither published nor scheduled. In an update, null leaves the date as it is."""
+    post = editable_row(session, actor, post_id)
+    post.published_at = None
     return post_out(session, post)
 
 

@@ -1,9 +1,12 @@
 """A post's revisions: its changes in the log, read backwards from the post as it stands."""
 
+from datetime import datetime
+
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
-from blogagent.models import Post
+from blogagent.models import Change, ChangeRow, Post, Tag
 from blogagent.schemas.changes import RowDiff
 from blogagent.schemas.posts import PostOut, PostUpdate, Revision
 from blogagent.services.changes.declaration import TABLES
@@ -44,21 +47,49 @@ def compare_revisions(
 
 
 def restore_revision(session: Session, actor: Actor, post_id: int, version: int | None = None) -> PostOut:
-    """Bring back its title, text and excerpt, as a new revision. Status, address and tags stay.
+    """Bring back its title, text, excerpt, cover and tags. Status, date, address and authors stay.
 
-    Without a version, they become what they were before they were last edited.
+    Without a version, its title, text and excerpt become what they were before they were last edited.
     """
     post = editable_row(session, actor, post_id)
     edit = next((delta for _, delta in _history(session, post) if delta.changed(*_WRITING)), None)
     if version:
-        values = _as_of(session, post, version)
+        then = _as_of(session, post, version)
+        values = {name: then[name] for name in (*_WRITING, "cover", "cover_alt")}
+        values["tags"] = _tag_names(session, then["tag_ids"])
     elif edit:
-        values = snapshot(post) | (edit.before or {})
+        values = {name: edit.was(name) for name in _WRITING if edit.changed(name)}
     else:
         raise NotFound(f"The text of post {post_id} has never been edited, so it has no earlier version.")
-    return update_post(
-        session, actor, post_id, PostUpdate.model_construct(**{n: values[n] for n in _WRITING})
+    return update_post(session, actor, post_id, PostUpdate.model_construct(**values))
+
+
+def rewritten_by_others_since(session: Session, actor: Actor, post_id: int, version: int) -> bool:
+    """Whether its text was edited after that version, other than by the actor's own hand."""
+    post = session.get_one(Post, post_id)
+    return post.version > version and any(
+        delta.changed(*_WRITING) and (record.actor_id != actor.id or record.by_agent)
+        for record, delta in _history(session, post)
+        if delta.now("version") > version
     )
+
+
+def made_private_since(session: Session, post_id: int, instant: datetime) -> bool:
+    query = select(Change.id).join(ChangeRow).filter_by(table_name=Post.__tablename__, row_id=post_id)
+    applied = Change.sequence.is_not(None), func.coalesce(Change.decided_at, Change.created_at) > instant
+    query = query.where(*applied, ChangeRow.after["status"].as_string() == "private")
+    return session.scalar(query.limit(1)) is not None
+
+
+def _tag_names(session: Session, tag_ids: list[int]) -> list[str]:
+    """A tag that has since been deleted is named by the log."""
+    names = []
+    for tag_id in tag_ids:
+        if tag := session.get(Tag, tag_id):
+            names.append(tag.name)
+        else:
+            names += [delta.was("name") for _, delta in history(session, Tag.__tablename__, tag_id)[-1:]]
+    return names
 
 
 def _history(session: Session, post: Post) -> list[Edit]:

@@ -15,6 +15,7 @@ from blogagent.web.console import (
     chat,
     editor,
     imports,
+    menus,
     notes,
     people,
     posts,
@@ -27,7 +28,7 @@ from blogagent.web.console.guard import ConsoleRoute
 from blogagent.web.console.visit import Here
 
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
-for module in (signin, chat, review, editor, posts, people, changes, imports, tokens, settings, notes):
+for module in (signin, chat, review, editor, posts, people, changes, imports, tokens, settings, notes, menus):
     router.include_router(module.router)
 
 _files = StaticFiles(directory=Path(__file__).parent / "static")

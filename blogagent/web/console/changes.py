@@ -22,7 +22,8 @@ def log_page(here: Here, status: str = "", agent: str = "", person: str = "", cu
     wanted = filled(ChangeFilter, status=status, by_agent=agent, actor_id=person)
     with here.db.read() as session:
         found = changes.list_changes(session, here.actor, wanted, filled(Paging, limit=30, cursor=cursor))
-        return here.page(session, "changes.html", changes=found, people=choices.people(session))
+        names = choices.names(session, [wanted.actor_id or 0])
+        return here.page(session, "changes.html", changes=found, wanted=wanted, names=names)
 
 
 @router.get("/changes/{change_id}")

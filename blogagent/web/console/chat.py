@@ -6,7 +6,7 @@ from secrets import token_hex
 from typing import Annotated, Any
 
 from ag_ui import core as ag
-from fastapi import Query, Response
+from fastapi import Header, Query, Response
 from fastapi.sse import EventSourceResponse, format_sse_event
 from starlette.background import BackgroundTask
 
@@ -21,6 +21,7 @@ from blogagent.web.console.answers import Layout
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, Visit, done, filled
 from blogagent.web.deps import TheAgent
+from blogagent.web.idempotency import LONGEST_KEY
 
 router = screen()
 _FRAME_SECONDS = 0.08
@@ -59,9 +60,14 @@ def model_status(here: Here, agent: TheAgent) -> Response:
 
 
 @router.post("/chat")
-async def say(body: ChatRequest, here: Here, agent: TheAgent) -> Response:
+async def say(
+    body: ChatRequest,
+    here: Here,
+    agent: TheAgent,
+    idempotency_key: Annotated[str | None, Header(max_length=LONGEST_KEY)] = None,
+) -> Response:
     """Each event is the whole answer so far, as HTML. The turn goes on if the person leaves the page."""
-    turn = await agent.begin(here.actor, body)
+    turn = await agent.begin(here.actor, body, idempotency_key)
     return EventSourceResponse(
         _frames(here, turn), headers={"X-Accel-Buffering": "no"}, background=BackgroundTask(turn.ended)
     )

@@ -1,20 +1,20 @@
 import asyncio
-from typing import Any, Literal
+from typing import Annotated
 
-from fastapi import Response
+from fastapi import Query, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from sqlalchemy.orm import Session
 
-from blogagent.errors import Conflict, Forbidden
+from blogagent.errors import Forbidden
 from blogagent.markup import render_post
 from blogagent.models import Kind
 from blogagent.schemas.base import Input
+from blogagent.schemas.editor import CopyId, CopyOut, Save, Typing, Values
 from blogagent.schemas.images import ImageOut
-from blogagent.schemas.posts import Content, PostCreate, PostOut, PostUpdate
+from blogagent.schemas.posts import Content, PostOut
 from blogagent.services import choices
 from blogagent.services.changes import change
-from blogagent.services.people import users
-from blogagent.services.posts import posts, revisions, submissions
+from blogagent.services.posts import editing, posts, revisions, submissions, working_copies
 from blogagent.services.site import images, share_links
 from blogagent.services.site import settings as site_settings
 from blogagent.services.times import show_time
@@ -23,85 +23,85 @@ from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, Visit, done, reveal
 
 router = screen()
-_TEXT_FIELDS = ("title", "slug", "content", "excerpt", "cover", "cover_alt")
+Opened = Annotated[CopyId | None, Query()]
 
 
 class Saved(Outcome):
-    """`stored` is absent if someone else saved first. `version` is then theirs, and `dialog` says what."""
+    """`stored` is absent if the edit clashes. `version` is then the colleague's, and `dialog` asks."""
 
     id: int
     version: int
-    stored: dict[str, Any] | None = None
+    stored: Values | None = None
+    warning: str | None = None
 
 
 class Preview(Input):
     content: Content
 
 
-class Submission(Input):
-    status: Literal["published", "scheduled"]
-    version: int
+class Dropped(Input):
+    copy_id: CopyId
 
 
 @router.get("/posts/new")
-def new_page(here: Here, kind: Kind = "post") -> Response:
-    blank = dict.fromkeys([*_TEXT_FIELDS, "published_at"], "")
-    stored: dict[str, Any] = blank | {
-        "kind": kind,
-        "author_id": here.actor.id,
-        "coauthor_ids": [],
-        "tags": [],
-    }
+def new_page(here: Here, kind: Kind = "post", copy: Opened = None) -> Response:
     with here.db.read() as session:
-        return _page(here, session, None, stored)
+        opened = working_copies.get_copy(session, here.actor, copy) if copy else None
+        if opened and opened.post_id:
+            return RedirectResponse(f"/admin/posts/{opened.post_id}?copy={opened.id}", 303)
+        return _page(here, session, None, editing.blank_fields(here.actor, kind), opened)
 
 
 @router.get("/posts/{post_id}")
-def editor_page(post_id: RowId, here: Here) -> Response:
+def editor_page(post_id: RowId, here: Here, copy: Opened = None) -> Response:
     with here.db.read() as session:
         post = posts.get_post(session, here.actor, post_id)
         try:
             posts.editable_row(session, here.actor, post_id)
         except Forbidden:
             return RedirectResponse(post.url, 303)  # they can see it without editing it, so it is public
-        return _page(here, session, post, _stored(session, post))
+        opened = working_copies.get_copy(session, here.actor, copy) if copy else None
+        return _page(here, session, post, editing.fields_of(session, post), opened)
+
+
+@router.post("/copies")
+def autosave(body: Typing, here: Here) -> Outcome:
+    with here.db.write() as session:
+        working_copies.keep(session, here.actor, body)
+    return Outcome()
+
+
+@router.post("/copies/drop")
+def drop_copy(body: Dropped, here: Here) -> Outcome:
+    with here.db.write() as session:
+        working_copies.drop(session, here.actor, body.copy_id)
+    return done("The unsaved typing is dropped.")
 
 
 @router.post("/posts")
-def create(body: PostCreate, here: Here) -> Saved:
-    with change(here.db, here.actor) as write:
-        post = posts.create_post(write.session, write.actor, body)
-        stored = _stored(write.session, post)
-    # No Undo button here: it would delete all that they have just written.
-    toast = done(f"Saved. The {post.kind} is {'a draft' if post.status == 'draft' else post.status}.").toast
-    return Saved(id=post.id, version=post.version, stored=stored, toast=toast)
-
-
-@router.post("/posts/{post_id}")
-def save(post_id: RowId, body: PostUpdate, here: Here) -> Saved:
-    """The editor sends only the fields that were changed, so saving over a colleague keeps their others."""
-    with change(here.db, here.actor) as write:
-        session, actor = write.session, write.actor
-        version = posts.editable_row(session, actor, post_id).version
-        if body.version and body.version != version:
-            theirs = revisions.compare_revisions(session, actor, post_id, body.version)
-            last = revisions.list_revisions(session, actor, post_id)[0]
-            dialog = here.part(session, "parts/edit_conflict.html", theirs=theirs, last=last)
-            return Saved(id=post_id, version=version, dialog=dialog)
-        post = posts.update_post(session, actor, post_id, body)
-        stored = _stored(session, post)
-    return Saved(id=post.id, version=post.version, stored=stored, toast=done(write.change).toast)
-
-
-@router.post("/posts/{post_id}/submit")
-def submit(post_id: RowId, body: Submission, here: Here) -> Outcome:
-    """Apart from saving, because a write that waits is rolled back, and the text must not be."""
-    with change(here.db, here.actor) as write:
-        earlier = submissions.latest(write.session, write.actor, post_id)
-        if earlier and earlier.status == "pending":
-            raise Conflict("This post is already waiting for an editor.")
-        posts.update_post(write.session, write.actor, post_id, PostUpdate.model_construct(**dict(body)))
-    return done(write.change)
+def save(body: Save, here: Here) -> Saved:
+    try:
+        with change(here.db, here.actor) as write:
+            written = editing.save_writing(write.session, write.actor, body)
+    except editing.Clashed as error:
+        return _ask(here, error)
+    post_id, result = written.post.id, write.change
+    if written.publication:
+        with change(here.db, here.actor) as write:
+            editing.publish(write.session, write.actor, post_id, written.publication)
+        result = write.change
+    elif result and (body.post_id is None or (body.action != "save" and body.typed.given())):
+        result = result.model_copy(update={"can_undo": False})  # it would take back more than they expect
+    with here.db.read() as session:
+        post = posts.get_post(session, here.actor, post_id)
+        saved = Saved(id=post.id, version=post.version, stored=editing.fields_of(session, post))
+    if written.held:
+        saved.warning = (
+            "Saved, but it went no further: the text now holds a colleague's edits. Read it first."
+        )
+    else:
+        saved.toast = done(result or "There was nothing new to save.").toast
+    return saved
 
 
 @router.post("/posts/{post_id}/share")
@@ -111,6 +111,13 @@ def share(post_id: RowId, here: Here) -> Outcome:
         until = show_time(expiry, site_settings.zone(session))
         advice = f"Anyone with it can read the post, as last saved, until {until}."
         return reveal("Preview link", here.address(session) + path, advice)
+
+
+@router.post("/posts/{post_id}/share/{link_id}/withdraw")
+def withdraw(post_id: RowId, link_id: RowId, here: Here) -> Outcome:
+    with here.db.write() as session:
+        share_links.withdraw_link(session, here.actor, post_id, link_id)
+    return done("The link is withdrawn.")
 
 
 @router.post("/preview")
@@ -130,22 +137,32 @@ async def upload_image(here: Here, name: str = "") -> ImageOut:
     return await asyncio.to_thread(add, await here.request.body())
 
 
-def _page(here: Visit, session: Session, post: PostOut | None, stored: dict[str, Any]) -> Response:
+def _ask(here: Visit, error: editing.Clashed) -> Saved:
+    post, clashes = error.post, error.clashes
+    with here.db.read() as session:
+        last = revisions.list_revisions(session, here.actor, post.id)[0]
+        ids = [i for clash in clashes if clash.field == "author_id" for i in (clash.mine, clash.theirs)]
+        names = choices.names(session, ids)
+        dialog = here.part(session, "parts/edit_conflict.html", clashes=clashes, last=last, names=names)
+    return Saved(id=post.id, version=post.version, dialog=dialog)
+
+
+def _page(
+    here: Visit, session: Session, post: PostOut | None, stored: Values, opened: CopyOut | None
+) -> Response:
+    copies = working_copies.copies_of_post(session, here.actor, post.id) if post else []
+    whole = [*copies, *filter(None, [opened])]
+    offered = copies if post else working_copies.list_copies(session, here.actor, stored["kind"])
+    named = [stored, *(copy.typed for copy in whole)]
+    ids = {i for values in named for i in (values.get("author_id", 0), *values.get("coauthor_ids", ()))}
     return here.page(
         session,
         "editor.html",
         post=post,
         stored=stored,
-        # Names the typing that the browser keeps. An id alone would be shared by blogs tried out on one port.
-        writer=f"{here.actor.id}-{users.user_row(session, here.actor.id).created_at.timestamp()}",
-        people=choices.people(session, [stored["author_id"], *stored["coauthor_ids"]]),
-        tags=choices.tags(session, here.actor),
+        copies=[copy.model_dump(mode="json") for copy in whole],
+        offered=[copy for copy in offered if post or not copy.post_id],
+        names=choices.names(session, ids),
+        links=share_links.list_links(session, here.actor, post.id) if post else [],
         submission=post and submissions.latest(session, here.actor, post.id),
     )
-
-
-def _stored(session: Session, post: PostOut) -> dict[str, Any]:
-    """The post as the editor's fields hold it."""
-    at = post.published_at and post.published_at.astimezone(site_settings.zone(session))
-    fields = post.model_dump(include={*_TEXT_FIELDS, "kind", "author_id", "coauthor_ids", "tags"})
-    return fields | {"published_at": f"{at:%Y-%m-%dT%H:%M}" if at else ""}

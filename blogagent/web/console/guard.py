@@ -1,4 +1,4 @@
-"""What wraps every console route: the headers, the check of where a write came from, and error pages."""
+"""What wraps every console route: headers, the check of a write's origin, idempotency and error pages."""
 
 from collections.abc import Callable, Coroutine
 from http import HTTPStatus
@@ -9,10 +9,13 @@ from fastapi import APIRouter, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, RedirectResponse
 from fastapi.routing import APIRoute
+from starlette.types import Receive, Scope, Send
 
-from blogagent.errors import BlogError, Forbidden, Unauthenticated
-from blogagent.schemas.base import problems
+from blogagent.errors import BlogError, Forbidden, Invalid, Unauthenticated
+from blogagent.schemas.wording import in_words
 from blogagent.web.console.rendering import render
+from blogagent.web.console.visit import identify_visitor
+from blogagent.web.idempotency import once
 from blogagent.web.problems import status_of
 
 _HEADERS = {
@@ -26,9 +29,17 @@ _HEADERS = {
     "X-Robots-Tag": "noindex",
     "Cache-Control": "no-store",
 }
+# Streams. A turn keeps its own key, and importing a file again adds nothing.
+_STREAMS = ("/admin/chat", "/admin/import")
 
 
 class ConsoleRoute(APIRoute):
+    async def handle(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if self.path in _STREAMS:
+            await super().handle(scope, receive, send)
+        else:
+            await once(super().handle, identify_visitor, scope, receive, send)
+
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
 
@@ -37,10 +48,15 @@ class ConsoleRoute(APIRoute):
                 raise Forbidden("This request came from another site, and was refused.")
             try:
                 response = await handle(request)
-            except (BlogError, RequestValidationError) as error:
-                if request.method != "GET":
-                    raise  # a script is waiting for a problem document
-                response = _error_page(request, error)
+            except (BlogError, RequestValidationError) as failure:
+                error = failure if isinstance(failure, BlogError) else Invalid(in_words(failure))
+                if request.method == "GET":
+                    response = _error_page(request, error)
+                elif request.headers.get("sec-fetch-mode") == "navigate":
+                    # A form was sent before its script had loaded. This leaves the page and its typing be.
+                    response = Response(status_code=204)
+                else:
+                    raise error from error.__cause__  # a script is waiting for a problem document
             for name, value in _HEADERS.items():
                 response.headers.setdefault(name, value)
             return response
@@ -61,12 +77,10 @@ def _is_cross_site(request: Request) -> bool:
     return origin is not None and origin.partition("://")[2] not in hosts
 
 
-def _error_page(request: Request, error: BlogError | RequestValidationError) -> Response:
+def _error_page(request: Request, error: BlogError) -> Response:
     if isinstance(error, Unauthenticated):
         wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
         query = "" if wanted == "/admin" else f"?{urlencode({'next': wanted})}"
         return RedirectResponse(f"/admin/signin{query}", 303)
-    status, message = (
-        (status_of(error), str(error)) if isinstance(error, BlogError) else (422, problems(error))
-    )
-    return HTMLResponse(render("error.html", title=HTTPStatus(status).phrase, message=message), status)
+    status = status_of(error)
+    return HTMLResponse(render("error.html", title=HTTPStatus(status).phrase, message=str(error)), status)

@@ -1,21 +1,20 @@
 from fastapi import Response
 
-from blogagent.schemas.base import Id, Input, Paging
+from blogagent.schemas.base import Id, Paging
 from blogagent.schemas.posts import Selection
 from blogagent.schemas.users import UserCreate, UserFilter, UserUpdate
-from blogagent.services import choices
 from blogagent.services.changes import change
 from blogagent.services.people import signin, users
 from blogagent.services.posts import stats
 from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
-from blogagent.web.console.visit import Here, Outcome, done, filled, reveal
+from blogagent.web.console.visit import Here, Outcome, Seen, done, filled, reveal
 
 router = screen()
 
 
-class Heir(Input):
+class Deletion(Seen):
     give_posts_to: Id | None = None
 
 
@@ -40,7 +39,6 @@ def person_page(user_id: RowId, here: Here) -> Response:
             person=users.get_user(session, here.actor, user_id),
             written=stats.count_posts(session, here.actor, Selection(byline_id=user_id)).total,
             can_sign_in=signin.has_password(session, user_id),
-            people=choices.people(session),
         )
 
 
@@ -70,8 +68,9 @@ def invite(user_id: RowId, here: Here) -> Outcome:
 
 
 @router.post("/people/{user_id}/delete")
-def delete(user_id: RowId, body: Heir, here: Here) -> Outcome:
+def delete(user_id: RowId, body: Deletion, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
+        body.check(users.user_row(write.session, user_id), "This profile")
         users.delete_user(write.session, write.actor, user_id, body.give_posts_to)
     return done(write.change, "/admin/people")
 

@@ -1,18 +1,25 @@
 from typing import Annotated
 
 from fastapi import Query, Response
+from sqlalchemy.orm import Session
 
-from blogagent.schemas.base import Id, Paging
+from blogagent.errors import Conflict
+from blogagent.schemas.base import Id, Input, Paging
 from blogagent.schemas.posts import Selection
 from blogagent.services import choices
-from blogagent.services.changes import change
-from blogagent.services.posts import posts, revisions, stats
+from blogagent.services.changes import Write, change
+from blogagent.services.people.access import Actor
+from blogagent.services.posts import posts, revisions, stats, working_copies
 from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
-from blogagent.web.console.visit import Here, Outcome, done, filled
+from blogagent.web.console.visit import Here, Outcome, Seen, done, filled
 
 router = screen()
+
+
+class SeenTrash(Input):
+    size: int | None = None
 
 
 @router.get("/posts")
@@ -37,29 +44,35 @@ def posts_page(
             wanted=wanted,
             posts=found,
             counts=counts | {"trashed": stats.count_posts(session, here.actor, binned).total},
-            people=choices.people(session, [wanted.byline_id or 0, *(p.author_id for p in found.items)]),
-            tags=choices.tags(session, here.actor),
+            names=choices.names(session, [wanted.byline_id or 0, *(p.author_id for p in found.items)]),
+            copies=working_copies.list_copies(session, here.actor, "page" if kind == "page" else "post"),
+            trash=_trash_size(session, here.actor) if wanted.status == "trashed" else 0,
         )
 
 
 @router.post("/posts/{post_id}/trash")
-def trash(post_id: RowId, here: Here) -> Outcome:
+def trash(post_id: RowId, body: Seen, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
+        _check(write, post_id, body)
         post = posts.trash_post(write.session, write.actor, post_id)
     return done(write.change, "/admin/posts?kind=page" if post.kind == "page" else "/admin/posts")
 
 
 @router.post("/posts/{post_id}/restore")
-def restore(post_id: RowId, here: Here) -> Outcome:
+def restore(post_id: RowId, body: Seen, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
+        _check(write, post_id, body)
         posts.restore_post(write.session, write.actor, post_id)
     return done(write.change)
 
 
 @router.post("/trash/empty")
-def empty_trash(here: Here) -> Outcome:
+def empty_trash(body: SeenTrash, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
-        erasure.carry_out(write, erasure.plan_trash(write.session, write.actor))
+        plan = erasure.plan_trash(write.session, write.actor)
+        if body.size not in (None, _trash_size(write.session, write.actor)):
+            raise Conflict("The trash changed after this page showed it, so nothing was erased. Look again.")
+        erasure.carry_out(write, plan)
     return done(write.change)
 
 
@@ -74,13 +87,25 @@ def revisions_page(post_id: RowId, here: Here, version: Annotated[Id | None, Que
             "revisions.html",
             post=posts.get_post(session, here.actor, post_id),
             revisions=history,
+            has_typing=bool(working_copies.copies_of_post(session, here.actor, post_id)),
             version=version,
             since=revisions.compare_revisions(session, here.actor, post_id, version),
         )
 
 
 @router.post("/posts/{post_id}/revisions/{version}/restore")
-def restore_revision(post_id: RowId, version: RowId, here: Here) -> Outcome:
+def restore_revision(post_id: RowId, version: RowId, body: Seen, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
+        _check(write, post_id, body)
         revisions.restore_revision(write.session, write.actor, post_id, version)
+        working_copies.set_aside(write.session, write.actor, post_id)
     return done(write.change, f"/admin/posts/{post_id}")
+
+
+def _check(write: Write, post_id: int, seen: Seen) -> None:
+    post = posts.editable_row(write.session, write.actor, post_id)
+    seen.check(post, f"This {post.kind}")
+
+
+def _trash_size(session: Session, actor: Actor) -> int:
+    return stats.count_posts(session, actor, Selection(kind="any", status="trashed")).total

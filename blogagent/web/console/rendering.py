@@ -12,7 +12,8 @@ from markupsafe import Markup
 from blogagent import clock
 from blogagent.markup import render_reply
 from blogagent.schemas.signin import SHORTEST_PASSWORD
-from blogagent.services.times import show_day, show_time
+from blogagent.schemas.wording import label
+from blogagent.services.times import show_day, show_time, zone_name
 from blogagent.text import counted, listed
 
 
@@ -35,6 +36,8 @@ def _environment() -> Environment:
         unescaped=_unescaped,
         when=_when,
         day=show_day,
+        zone_name=zone_name,
+        label=label,
         counted=counted,
         listed=listed,
         number="{:,}".format,

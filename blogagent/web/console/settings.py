@@ -17,7 +17,8 @@ router = screen()
 def settings_page(here: Here) -> Response:
     here.actor.require("admin", "change the blog's settings")
     with here.db.read() as session:
-        return here.page(session, "settings.html", zones=sorted(available_timezones()))
+        zones = sorted(name for name in available_timezones() if not name.startswith(("Etc/", "GMT")))
+        return here.page(session, "settings.html", settings=site_settings.get_settings(session), zones=zones)
 
 
 @router.post("/settings")

@@ -11,13 +11,16 @@ from pydantic import BaseModel, ValidationError
 from sqlalchemy.orm import Session
 
 from blogagent.db import Database
-from blogagent.errors import Forbidden, Invalid
-from blogagent.schemas.base import Paging, problems
+from blogagent.errors import Conflict, Forbidden, Invalid
+from blogagent.models import Tracked
+from blogagent.schemas.base import Id, Input, Paging
 from blogagent.schemas.changes import ChangeFilter, ChangeOut
+from blogagent.schemas.wording import in_words
 from blogagent.services import changes
 from blogagent.services.chat import conversations
-from blogagent.services.people import signin
+from blogagent.services.people import signin, users
 from blogagent.services.people.access import Actor
+from blogagent.services.posts.returned import returned_posts
 from blogagent.services.site import settings as site_settings
 from blogagent.services.upkeep import findings
 from blogagent.web.console.rendering import render
@@ -25,6 +28,18 @@ from blogagent.web.deps import Db
 
 COOKIE = "blogagent_session"
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class Seen(Input):
+    """The body of a button that acts on one row, with the version that the page showed."""
+
+    version: Id | None = None
+
+    def check(self, row: Tracked, name: str) -> None:
+        if self.version not in (None, row.version):
+            raise Conflict(
+                f"{name} changed after this page showed it, so nothing was done. Look, and try again."
+            )
 
 
 class Outcome(BaseModel):
@@ -47,13 +62,18 @@ class Visit:
             session, self.actor, ChangeFilter(waiting_for_me=True), Paging(limit=1)
         )
         flagged = findings.list_findings(session, self.actor, Paging(limit=1))
+        returned = returned_posts(session, self.actor)
+        joined = users.user_row(session, self.actor.id).created_at
         frame = {
             "blog": site_settings.get_site(session),
             "csrf": self.csrf,
             "path": self.request.url.path,
             "query": self.request.query_params,
             "link": self._link,
-            "to_review": waiting.total + flagged.total,
+            "to_review": waiting.total + flagged.total + len(returned),
+            "returned": returned,
+            # Names the typing that the browser holds. An id alone would be shared by blogs tried on one port.
+            "writer": f"{self.actor.id}-{joined.timestamp()}",
             "recent": conversations.list_conversations(session, self.actor, Paging(limit=8)),
             "has_password": signin.has_password(session, self.actor.id),
         }
@@ -87,7 +107,7 @@ def filled(model: type[Model], **fields: Any) -> Model:
     try:
         return model.model_validate({name: value for name, value in fields.items() if value})
     except ValidationError as error:
-        raise Invalid(problems(error)) from None
+        raise Invalid(in_words(error)) from None
 
 
 def keep_session(request: Request, response: Response, secret: str) -> None:
@@ -117,6 +137,10 @@ def _visit(request: Request, db: Db) -> Visit:
     if request.method != "GET" and not hmac.compare_digest(given.encode(), csrf.encode()):
         raise Forbidden("This page is from an earlier sign-in. Reload it and try again.")
     return Visit(request, db, actor, csrf)
+
+
+def identify_visitor(request: Request) -> tuple[int, str]:
+    return _visit(request, request.app.state.db).actor.id, request.cookies[COOKIE]
 
 
 Here = Annotated[Visit, Depends(_visit)]

@@ -1,4 +1,5 @@
 import json
+from uuid import uuid4
 
 import pytest
 from bs4 import BeautifulSoup
@@ -29,6 +30,14 @@ class Console:
         response = self.http.post(f"/admin{path}", content=json.dumps(body), headers=self.csrf | JSON)
         assert response.status_code == expect, response.text
         return response.json() if "json" in response.headers["content-type"] else response.text
+
+    def save(self, post, action="save", expect=200, /, settle=None, **typed):
+        """Press a button in an editor that was opened on `post`, as it was then."""
+        copy = {"id": uuid4().hex, "origin": uuid4().hex, "serial": 1, "typed": typed}
+        if post:
+            base = post.model_dump(include=typed.keys() - {"published_at"})
+            copy |= {"post_id": post.id, "version": post.version, "status": post.status, "base": base}
+        return self.post("/posts", expect, action=action, settle=settle, **copy)
 
     def upload(self, path, data, **query):
         return self.http.post(f"/admin{path}", content=data, params=query, headers=self.csrf)

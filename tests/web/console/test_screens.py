@@ -47,6 +47,15 @@ def test_the_trash_restores_and_only_an_admin_empties_it(owner, blog, enter):
     assert "Lost" not in owner.text("/changes")
 
 
+def test_a_button_does_nothing_to_what_changed_after_its_page(owner, blog):
+    post, ada = blog.edit(blog.post(), title="Newer"), blog.person("Ada")
+    blog.post("Binned since", status="trashed")
+    owner.post(f"/posts/{post.id}/trash", 409, version=1)
+    owner.post(f"/people/{ada.id}/delete", 409, version=2)
+    owner.post("/trash/empty", 409, size=0)
+    assert "User 2" in owner.text("/people") and titles(owner, status="trashed") == ["Binned since"]
+
+
 def test_a_deleted_person_hands_on_their_posts_and_can_be_erased(owner, blog, enter):
     ada, editor = blog.person("Adalind"), enter(blog.person("Ed", "editor"))
     post = blog.post(by=ada)

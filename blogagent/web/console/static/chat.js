@@ -1,6 +1,7 @@
 // The chat screen. The server renders each state of an answer; this sends, shows and stops.
 
-import { $, complain, fitHeight, lastEvent, post, refresh } from "./page.js";
+import { $, complain, fitHeight, refresh } from "./page.js";
+import { lastEvent, post, write } from "./server.js";
 
 const composer = $("#composer");
 const box = composer.elements.message;
@@ -67,7 +68,7 @@ async function send(message) {
   showState();
   toEnd();
   try {
-    accepted = post("/admin/chat", { message, conversation });
+    accepted = write("/admin/chat", { message, conversation }, (response) => response);
     const response = await accepted;
     history.replaceState(null, "", `/admin?${new URLSearchParams({ c: conversation })}`);
     await stream(response);

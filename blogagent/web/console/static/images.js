@@ -1,60 +1,84 @@
-// Adding images to a post, in its text or as its cover: by button, drop or paste.
+// Adding images to a post, in its text or as its cover: by button, drop or paste. Nothing here takes the focus.
 
-import { $, ask, complain, onDrop, post, toast } from "./page.js";
-import { insert } from "./writing.js";
+import { announce, fields } from "./fields.js";
+import { $, complain, onDrop, toast } from "./page.js";
+import { post, unreachable } from "./server.js";
+import { bookmark, replace } from "./writing.js";
 
-const fields = $("#post").elements;
+let queue = Promise.resolve();
+
+/** Resolves when the images that are on their way are in the post. */
+export const uploads = () => queue;
 
 export function showCover() {
   const url = fields.cover.value;
   const isOurs = url.startsWith("/images/");
   $("#cover img").hidden = !isOurs;
-  if (isOurs) $("#cover img").src = url;
+  if (isOurs && $("#cover img").getAttribute("src") !== url) $("#cover img").src = url;
   $("#cover span").textContent = !url ? "Choose, drop or paste an image" : isOurs ? "Replace the cover" : `Replace ${url}`;
   $("#cover-more").hidden = !url;
 }
 
-function setCover(url, alt) {
+function setCover(url) {
   fields.cover.value = url;
-  fields.cover_alt.value = alt;
-  fields.cover.dispatchEvent(new Event("input", { bubbles: true }));
-  showCover();
+  fields.cover_alt.value = "";
+  announce();
 }
 
-async function add(file, place) {
+async function upload(file) {
   toast("<p>Uploading the image…</p>");
-  const upload = post(`/admin/images?${new URLSearchParams({ name: file.name })}`, file);
-  const { url } = await (await upload.finally(() => toast(""))).json();
-  const dialog = $("#describe");
-  $("img", dialog).src = url;
-  $("input", dialog).value = "";
-  const before = fields.content.value.slice(0, fields.content.selectionStart); // misreported as a dialog closes
-  if (!(await ask(dialog))) return;
-  const alt = $("input", dialog).value.trim();
-  if (place === "cover") return setCover(url, alt);
+  const response = await post(`/admin/images?${new URLSearchParams({ name: file.name })}`, file).finally(() => toast(""));
+  return (await response.json().catch(unreachable)).url;
+}
+
+/** Puts the image in as a paragraph of its own, and a field for its description above the text. */
+function addInline(url, place) {
+  const before = fields.content.value.slice(0, place.at);
   const gap = !before || before.endsWith("\n\n") ? "" : before.endsWith("\n") ? "\n" : "\n\n";
-  insert(`${gap}![${alt.replace(/[\\[\]]/g, "\\$&")}](${url})\n\n`);
+  const markup = `${gap}![](${url})\n\n`;
+  replace(before.length, before.length, markup);
+  place.at = before.length + markup.length;
+
+  const row = $("#describe").content.firstElementChild.cloneNode(true);
+  let written = `![](${url})`;
+  $("img", row).src = url;
+  $("input", row).addEventListener("input", ({ target }) => {
+    const at = fields.content.value.indexOf(written);
+    if (at < 0) return;
+    const end = at + written.length;
+    written = `![${target.value.trim().replace(/[\\[\]]/g, "\\$&")}](${url})`;
+    replace(at, end, written);
+  });
+  row.addEventListener("submit", (event) => {
+    event.preventDefault();
+    row.remove();
+    fields.content.focus();
+  });
+  $("#undescribed").append(row);
 }
 
 export function watchImages(problem) {
-  async function receive(files, place) {
+  function receive(files, where) {
     problem.textContent = "";
-    for (const file of place === "cover" ? files.slice(0, 1) : files) {
-      await add(file, place).catch((error) => complain(error, problem));
+    const place = bookmark();
+    const add = (url) => (where === "cover" ? setCover(url) : addInline(url, place));
+    for (const file of where === "cover" ? files.slice(0, 1) : files) {
+      queue = queue.then(() => upload(file)).then(add, (error) => complain(error, problem));
     }
+    queue = queue.then(place.remove);
   }
 
-  for (const [target, place] of [[fields.content, "inline"], [$("#preview"), "inline"], [$("#cover"), "cover"]]) {
-    onDrop(target, (files) => receive(files, place));
+  for (const [target, where] of [[fields.content, "inline"], [$("#preview"), "inline"], [$("#cover"), "cover"]]) {
+    onDrop(target, (files) => receive(files, where));
   }
   document.addEventListener("paste", (event) => {
     const focused = document.activeElement;
-    const place = focused === fields.content ? "inline" : focused.closest("#details") && "cover";
+    const where = focused === fields.content ? "inline" : focused.closest("#details") && "cover";
     // A word processor puts a picture of the copied text beside the text itself.
     const { files, types } = event.clipboardData;
-    if (!place || !files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
+    if (!where || !files.length || (types.includes("text/plain") && types.includes("text/html"))) return;
     event.preventDefault();
-    receive([...files], place);
+    receive([...files], where);
   });
   const picker = $("#picker");
   for (const button of document.querySelectorAll("[data-pick]")) {
@@ -64,5 +88,5 @@ export function watchImages(problem) {
       picker.click();
     });
   }
-  $("#remove-cover").addEventListener("click", () => setCover("", ""));
+  $("#remove-cover").addEventListener("click", () => setCover(""));
 }

@@ -1,6 +1,7 @@
 // Uploading an export: a dry run when it is chosen, and the import when the person says so.
 
-import { $, Refusal, UNREACHABLE, complain, csrf, lastEvent, onDrop, refusal } from "./page.js";
+import { $, complain, onDrop } from "./page.js";
+import { Refusal, UNREACHABLE, csrf, lastEvent, refusal } from "./server.js";
 
 const input = $("#drop input");
 const report = $("#report");

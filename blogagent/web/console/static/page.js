@@ -1,55 +1,36 @@
-// What every screen shares: talking to the server, refreshing in place, the toast and dialogs.
+// What every screen shares: refreshing in place, the toast and dialogs.
+
+import { edited, twinOf } from "./forms.js";
+import { Refusal } from "./server.js";
 
 export const $ = (selector, root = document) => root.querySelector(selector);
-export const csrf = { "X-CSRF-Token": $("meta[name=csrf]").content };
-export const UNREACHABLE = "The server could not be reached. Check your connection and try again.";
 
-/** A failure that is worded for the person. Anything else is a bug, and is left to surface. */
-export class Refusal extends Error {}
-
-export function refusal(status, body) {
-  if (status === 401) return new Refusal("You are signed out. Reload the page to sign in again.");
-  let detail;
-  try {
-    detail = JSON.parse(body).detail.replace(/\\([\\`*[<|~])/g, "$1"); // it quotes text escaped for Markdown
-  } catch {
-    detail = `The server answered with status ${status}.`; // a proxy's own error page
-  }
-  return new Refusal(detail[0].toUpperCase() + detail.slice(1));
-}
-
-export async function post(url, body) {
-  const isFile = body instanceof Blob;
-  const headers = { ...csrf, "Content-Type": isFile ? "application/octet-stream" : "application/json" };
-  const response = await fetch(url, { method: "POST", headers, body: isFile ? body : JSON.stringify(body) }).catch(
-    () => Promise.reject(new Refusal(UNREACHABLE)),
-  );
-  if (!response.ok) throw refusal(response.status, await response.text());
-  return response;
-}
-
-/** Splits server-sent events into the data of the last whole one, if any, and what is left over. */
-export function lastEvent(text) {
-  const [rest, last] = text.split("\n\n").reverse();
-  return [last?.replace(/^data: /gm, ""), rest];
+/** This page as the server has it now, if it can be had. */
+export async function fetchPage() {
+  const html = await fetch(location.href).then((r) => (r.ok ? r.text() : "")).catch(() => "");
+  const page = new DOMParser().parseFromString(html, "text/html");
+  return $("meta[name=csrf]", page) && page; // but not the sign-in page, to which it may have led
 }
 
 let refreshes = 0;
 
-/** Fetches the page again and swaps its `data-live` parts, leaving what is being typed elsewhere. */
-export async function refresh() {
+/** Swaps the page's `data-live` parts for fresh ones. Forms with typing in them stay, but for one just `sent`. */
+export async function refresh(sent) {
   const turn = ++refreshes;
-  const html = await fetch(location.href).then((r) => (r.ok && !r.redirected ? r.text() : null), () => null);
-  if (!html || turn !== refreshes) return;
-  const fresh = new DOMParser().parseFromString(html, "text/html");
+  const fresh = await fetchPage();
+  if (!fresh || turn !== refreshes) return;
   const focused = document.activeElement;
   const place = focused.closest("[data-place]")?.dataset.place;
   for (const part of document.querySelectorAll("[data-live]")) {
     const next = fresh.getElementById(part.id);
-    if (next && !next.isEqualNode(part)) part.replaceWith(next); // an open menu or a selection then stays
+    if (!next || next.isEqualNode(part)) continue; // an open menu or a selection then stays
+    for (const form of part.querySelectorAll("form[method=post]")) {
+      if (form !== sent && edited(form).length) twinOf(form, next)?.replaceWith(form);
+    }
+    part.replaceWith(next);
   }
   document.title = fresh.title;
-  if (!focused.isConnected) ($(`[data-place="${place}"]`) ?? $("#main")).focus({ preventScroll: true });
+  (focused.isConnected ? focused : ($(`[data-place="${place}"]`) ?? $("#main"))).focus({ preventScroll: true });
   document.dispatchEvent(new CustomEvent("refreshed", { detail: fresh }));
 }
 

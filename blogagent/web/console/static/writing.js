@@ -1,6 +1,7 @@
 // The Markdown field: its toolbar, its shortcuts and the preview beside it.
 
-import { $, Refusal, post } from "./page.js";
+import { $ } from "./page.js";
+import { Refusal, post, unreachable } from "./server.js";
 
 const text = $("#post").elements.content;
 const preview = $("#preview");
@@ -16,11 +17,37 @@ function setView(view) {
 }
 
 /** Replaces the selection. Only `execCommand` keeps the browser's undo history. */
-export function insert(words) {
+function insert(words) {
   setView("write");
-  text.blur(); // a closing dialog hands the focus back, but not always the caret
   text.focus();
   document.execCommand("insertText", false, words);
+}
+
+/** Replaces a stretch, and leaves the focus and the caret with whatever is being typed. */
+export function replace(from, to, words) {
+  const moved = [text.selectionStart, text.selectionEnd].map((at) => (at < to ? at : at + words.length - (to - from)));
+  if (document.activeElement === text) {
+    text.setSelectionRange(from, to);
+    insert(words);
+  } else {
+    text.setRangeText(words, from, to);
+    text.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  text.setSelectionRange(...moved);
+}
+
+/** Where the caret is now. `at` follows that place while the text around it is edited. */
+export function bookmark() {
+  let last = text.value;
+  const place = { at: text.selectionEnd, remove: () => text.removeEventListener("input", follow) };
+  function follow() {
+    let edit = 0;
+    while (edit < place.at && last[edit] === text.value[edit]) edit++;
+    if (edit < place.at) place.at = Math.max(edit, place.at + text.value.length - last.length);
+    last = text.value;
+  }
+  text.addEventListener("input", follow);
+  return place;
 }
 
 function mark(name) {
@@ -61,7 +88,8 @@ export async function showPreview() {
   while (previewed !== text.value) {
     previewed = text.value;
     try {
-      draw(await (await post("/admin/preview", { content: previewed })).text());
+      const response = await post("/admin/preview", { content: previewed });
+      draw(await response.text().catch(unreachable));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       preview.textContent = `No preview. ${error.message}`;
@@ -72,7 +100,6 @@ export async function showPreview() {
 }
 
 export function watchWriting() {
-  text.addEventListener("input", showPreview);
   text.addEventListener("scroll", () => {
     preview.scrollTop = (text.scrollTop / (text.scrollHeight - text.clientHeight)) * (preview.scrollHeight - preview.clientHeight);
   });
