@@ -90,6 +90,7 @@ def test_a_reply_shows_html_as_text_and_no_image():
         "<div " + " ".join(f"a{n}" for n in range(130_000)) + ">",
         "<div " + "/".join(f"a{n}" for n in range(130_000)) + ">",
         f"[a]: /{'x' * 100_000}\n\n" + "[a] " * 1000,
+        "\\[\n" * 300_000,
     ],
     ids=[
         "brackets",
@@ -98,6 +99,7 @@ def test_a_reply_shows_html_as_text_and_no_image():
         "attributes",
         "slashed attributes",
         "repeated address",
+        "unclosed formulas",
     ],
 )
 def test_text_that_is_built_to_be_slow_is_shown_as_typed(source, monkeypatch):

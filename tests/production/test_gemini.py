@@ -26,6 +26,7 @@ EVERY_TOOL = [
     ("remove_mock_data", {}),
     ("list_changes", {"waiting": True}),
     ("blog_settings", {}),
+    ("redirects", {}),
     ("check_blog", {}),
     ("remember", {"note": "Use British spelling."}),
     ("forget", {"note": "British spelling"}),

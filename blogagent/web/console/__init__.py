@@ -19,16 +19,21 @@ from blogagent.web.console import (
     notes,
     people,
     posts,
+    redirects,
     review,
     settings,
     signin,
+    site,
     tokens,
 )
 from blogagent.web.console.guard import ConsoleRoute
 from blogagent.web.console.visit import Here
 
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
-for module in (signin, chat, review, editor, posts, people, changes, imports, tokens, settings, notes, menus):
+for module in (
+    *(signin, chat, review, editor, posts, people, changes, imports, tokens),
+    *(settings, site, redirects, notes, menus),
+):
     router.include_router(module.router)
 
 _files = StaticFiles(directory=Path(__file__).parent / "static")

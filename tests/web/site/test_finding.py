@@ -118,6 +118,7 @@ def test_a_bad_menu_or_language_is_refused(fields):
 )
 def test_pages_and_feeds_name_the_language(reader, publish, configure, given, language, direction, day):
     post = publish(content="Text", published_at="2020-06-02T12:00:00Z")
+    assert soup(reader.get(post.url)).html["lang"] == "en"
     configure(language=given)
     page, feed = soup(reader.get(post.url)), reader.get("/feed.xml")
     assert (page.html["lang"], page.html["dir"], page.time.text) == (language, direction, day)
