@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from blogagent.models import Channel
-from blogagent.schemas.changes import ChangeDetail, ChangeOut, FieldDiff, PublicText, RowDiff
+from blogagent.schemas.changes import ChangeDetail, ChangeOut, FieldDiff, PublicText, RowDiff, Span
+from blogagent.services.changes.diff import new_words
 from blogagent.text import counted, listed, plain, quoted
 
 _MARKS = {"same": "", "removed": "~~", "added": "**"}
@@ -76,13 +77,30 @@ def row_difference(row: RowDiff) -> str:
 
 def _marked(field: FieldDiff) -> str:
     """Removed words are struck through and added ones bold. Whatever is left out is counted."""
-    spans = field.spans if field.by_model else field.spans[:_MOST_SPANS]
+    spans = field.spans[:_MOST_SPANS] + (_new_edits(field.spans) if field.by_model else [])
     parts = []
     for span in spans:
         clipped = len(span.text) > _LONGEST_SPAN and not (field.by_model and span.kind == "added")
         mark, text = _MARKS[span.kind], plain(span.text, _LONGEST_SPAN) if clipped else _whole(span.text)
         length = f" ({len(span.text):,} characters)" if clipped else ""
         parts.append(f"{mark}{text or '␣'}{mark}{length}" if mark else text)
-    if more := sum(span.kind != "same" for span in field.spans[len(spans) :]):
+    if more := _edits(field.spans) - _edits(spans):
         parts.append(f"(and {counted(more, 'more edit')})")
     return " ".join(filter(None, parts))
+
+
+def _new_edits(spans: list[Span]) -> list[Span]:
+    """Those past the first few that do not repeat an earlier one, each after the words before it."""
+    seen, found = set(), []
+    for at, span in enumerate(spans):
+        if span.kind == "added":
+            replaces = at > 0 and spans[at - 1].kind == "removed"
+            words = new_words(spans[at - 1].text * replaces, span.text)
+            if at >= _MOST_SPANS and words not in seen:
+                found += spans[max(_MOST_SPANS, at - 1 - replaces) : at + 1]
+            seen.add(words)
+    return found
+
+
+def _edits(spans: list[Span]) -> int:
+    return sum(span.kind != "same" for span in spans)

@@ -22,6 +22,10 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
 
 
+def new_words(removed: str, added: str) -> frozenset[str]:
+    return frozenset(word.strip() for word in tokens(added)) - {word.strip() for word in tokens(removed)}
+
+
 def shared_runs(a: list[str], b: list[str]) -> list[tuple[int, int, int]]:
     """Each as its start in `a`, its start in `b` and its length. The first and last are the common ends."""
     head = _common(a, b)

@@ -1,6 +1,5 @@
 """The text that a preview would bring before readers: all that a model wrote, and the opening of the rest."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -13,13 +12,12 @@ from blogagent.models import Change, ChangeRow
 from blogagent.schemas.changes import Passage, PublicText
 from blogagent.services.changes.declaration import TABLES, RowKey
 from blogagent.services.changes.delta import Delta, Values, snapshot
-from blogagent.services.changes.diff import shown
+from blogagent.services.changes.diff import new_words, shown
 from blogagent.services.changes.history import Edit, Stretch, authorship, history, is_by_model
 from blogagent.services.changes.structure import references, referred_to
 from blogagent.services.changes.wording import Namer
 
 _OPENING, _AROUND = 300, 60  # characters of people's text: at the start, and beside a model's
-_WORD = re.compile(r"\w+")
 
 
 def shown_fields(table: str, *, with_sets: bool) -> set[str]:
@@ -102,17 +100,11 @@ class Preview:
             return set()
         if self.record.undoes and delta.action == "create":  # it comes back as it was
             return set()
-        texts = [
-            (delta.was(n) or "", delta.now(n))
-            for n in TABLES[delta.table].public_fields
-            if delta.after.get(n)
-        ]
-        return {
-            word
-            for old, new in texts
-            for part in {*new.split()} - {*old.split()}
-            for word in _WORD.findall(part)
-        }
+        added: set[str] = set()
+        for name in filter(delta.after.get, TABLES[delta.table].public_fields):
+            old, new = _parts(delta.was(name) or ""), _parts(delta.now(name))
+            added |= new_words(" ".join(old - new), " ".join(new - old))
+        return added
 
     def _newly_shown(self, delta: Delta) -> list[RowKey]:
         """Rows whose text comes along with this one's, such as its author. Each is given once."""
@@ -133,6 +125,11 @@ class Preview:
                 if any(stretch.by_model for stretch in stretches):
                     heading = f"{table.field_name(name)} of {self.namer.name(*key)}"
                     yield name, PublicText(field=heading, passages=list(_abridged(stretches)))
+
+
+def _parts(text: str) -> set[str]:
+    """Roughly its words, and far faster to find than those."""
+    return set(text.replace("[", " ").replace("]", " ").split())
 
 
 def _pieces(texts: Iterator[tuple[str, PublicText]]) -> set[str]:

@@ -77,10 +77,19 @@ def test_rows_past_the_first_few_are_shown_if_a_model_wrote_in_them(blog):
     assert [row.id for row in blog.look_at(result.change).rows] == [1, 2, 3, 4, 5, 8]
 
 
-def test_one_replacement_in_many_posts_is_shown_in_the_first_few(blog):
+def test_one_replacement_in_many_places_is_shown_in_the_first_few(blog):
     for number in range(9):
-        blog.post(f"P{number}", content=f"{number} teh{'.' * number} end", status="published")
-    assert len(blog.look_at(blog.tool("replace_text", find="teh", replace="the").change).rows) == 5
+        content = " ".join(f"teh-{number}x{place} and some more words" for place in range(100))
+        blog.post(f"P{number}", content=content, status="published")
+    result = blog.tool("replace_text", find="teh", replace="the")
+    assert len(blog.look_at(result.change).rows) == 5 and len(result.receipt) < 3000
+
+
+def test_every_different_edit_of_a_models_is_shown_however_many_there_are(blog):
+    blog.post(content=" ".join(f"Sentence {number} stays." for number in range(40)), status="published")
+    rewritten = " ".join(f"Sentence {number} stays new{number}." for number in range(40))
+    receipt = blog.tool("update_post", post=1, content=rewritten).receipt
+    assert all(f"new{number}**" in receipt for number in range(40))
 
 
 def test_more_of_a_models_text_than_a_preview_can_show_is_refused(blog):
