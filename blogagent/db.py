@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from sqlalchemy import URL, Connection, create_engine, event, inspect, make_url
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
@@ -39,22 +39,7 @@ class Database:
         """`called` is how errors name the place where the address was given."""
         self.url, self._called = _parse(url, called), called
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.engine = create_engine(
-            self.url,
-            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
-            hide_parameters=True,  # errors are logged, and parameters hold people's text
-            pool_size=8,
-            max_overflow=8,
-            pool_timeout=LOCK_WAIT_SECONDS,
-            pool_pre_ping=not self.is_sqlite,
-            connect_args=(
-                {"timeout": LOCK_WAIT_SECONDS, "isolation_level": None}
-                if self.is_sqlite
-                else _POSTGRES_OPTIONS
-            ),
-        )
-        if self.is_sqlite:
-            event.listen(self.engine, "connect", _configure_sqlite)
+        self.engine = self._engine(pool_size=8)
         # Writers queue here, so that waiting for the database's lock takes one connection, not all.
         self._mutex = threading.Lock()
 
@@ -69,15 +54,16 @@ class Database:
             yield session
 
     @contextmanager
-    def write(self, scope: str = "blog") -> Iterator[Session]:
+    def write(self, scope: str = "blog", wait: float | None = None) -> Iterator[Session]:
         """A transaction that takes the write lock before its first read, and commits unless it raises.
 
         Writes that touch no blog data name a narrower `scope`, and on PostgreSQL then wait only for
-        writes of the same scope.
+        writes of the same scope. One that can as well be made later gives the seconds that it will `wait`.
         """
-        queue = self._queue() if self.is_sqlite or scope == "blog" else nullcontext()
+        wait = LOCK_WAIT_SECONDS if wait is None else wait
+        queue = self._queue(wait) if self.is_sqlite or scope == "blog" else nullcontext()
         with queue, self._connect() as connection:
-            self._lock(connection, scope)
+            self._lock(connection, scope, wait)
             with Session(connection, expire_on_commit=False) as session:
                 yield session
                 session.flush()
@@ -107,11 +93,31 @@ class Database:
         except DatabaseError as error:
             raise Invalid(f"{self} cannot be used: {clip(str(error.orig), 200)}") from error
 
+    def separate_engine(self) -> Engine:
+        """For a library that opens its own transactions, and must not use up the requests' connections."""
+        return self._engine(pool_size=2, isolation_level="IMMEDIATE")
+
     def close(self) -> None:
         self.engine.dispose()
 
     def __str__(self) -> str:
         return str(self.url.database) if self.is_sqlite else str(self.url.set(query={}))
+
+    def _engine(self, pool_size: int, isolation_level: str | None = None) -> Engine:
+        sqlite_options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": isolation_level}
+        engine = create_engine(
+            self.url,
+            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+            hide_parameters=True,  # errors are logged, and parameters hold people's text
+            pool_size=pool_size,
+            max_overflow=8,
+            pool_timeout=LOCK_WAIT_SECONDS,
+            pool_pre_ping=not self.is_sqlite,
+            connect_args=sqlite_options if self.is_sqlite else _POSTGRES_OPTIONS,
+        )
+        if self.is_sqlite:
+            event.listen(engine, "connect", _configure_sqlite)
+        return engine
 
     def _revision(self, connection: Connection, known: list[str]) -> str | None:
         tables = inspect(connection).get_table_names()
@@ -128,22 +134,28 @@ class Database:
         return revision
 
     @contextmanager
-    def _queue(self) -> Iterator[None]:
-        if not self._mutex.acquire(timeout=LOCK_WAIT_SECONDS):
+    def _queue(self, wait: float) -> Iterator[None]:
+        if not self._mutex.acquire(timeout=wait):
             raise Unavailable(_BUSY)
         try:
             yield
         finally:
             self._mutex.release()
 
-    def _lock(self, connection: Connection, scope: str) -> None:
-        if self.is_sqlite:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-        else:
+    def _lock(self, connection: Connection, scope: str, wait: float) -> None:
+        if not self.is_sqlite:
             connection.exec_driver_sql(
-                f"SET LOCAL lock_timeout = '{LOCK_WAIT_SECONDS}s'; "
+                f"SET LOCAL lock_timeout = '{wait}s'; "
                 f"SELECT pg_advisory_xact_lock({zlib.crc32(scope.encode())})"
             )
+        elif wait == LOCK_WAIT_SECONDS:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout={wait * 1000:.0f}")
+            try:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout={LOCK_WAIT_SECONDS * 1000:.0f}")
 
     @contextmanager
     def _connect(self) -> Iterator[Connection]:

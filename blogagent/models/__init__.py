@@ -6,6 +6,7 @@ from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, Cha
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
+from blogagent.models.jobs import Job, JobStatus
 from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
 from blogagent.models.posts import (
@@ -43,6 +44,8 @@ __all__ = [
     "Finding",
     "FindingKind",
     "Image",
+    "Job",
+    "JobStatus",
     "KeyedRequest",
     "Kind",
     "Message",

@@ -12,6 +12,7 @@ from fastapi_offline import FastAPIOffline
 
 from blogagent import __version__, heap, limits, providers
 from blogagent.agent.turn import Agent
+from blogagent.jobs.runner import Runner
 from blogagent.providers.base import Provider
 from blogagent.services.startup import open_blog
 from blogagent.settings import Settings, load_settings
@@ -42,12 +43,14 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         app.state.db = open_blog(settings)
         app.state.pages = PageCache(app.state.db)
         app.state.agent = Agent(app.state.db, model, settings)
+        app.state.jobs = Runner(app.state.db, settings)
         model.start()
         try:
             with heap.frozen():
                 yield
         finally:
             await app.state.agent.close()
+            app.state.jobs.close()
             model.close()
             app.state.pages.close()
             app.state.db.close()

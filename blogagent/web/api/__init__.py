@@ -4,7 +4,20 @@ from fastapi import APIRouter
 from fastapi.routing import APIRoute
 from starlette.types import Receive, Scope, Send
 
-from blogagent.web.api import bulk, changes, chat, images, notes, posts, redirects, site, stats, tokens, users
+from blogagent.web.api import (
+    bulk,
+    changes,
+    chat,
+    images,
+    jobs,
+    notes,
+    posts,
+    redirects,
+    site,
+    stats,
+    tokens,
+    users,
+)
 from blogagent.web.deps import identify_caller
 from blogagent.web.idempotency import LONGEST_KEY, once
 from blogagent.web.problems import Problem
@@ -27,7 +40,7 @@ class _IdempotentRouter(APIRouter):
 
 
 _idempotent = _IdempotentRouter()
-for module in (notes, users, bulk, posts, stats, changes, site, redirects, images, tokens):
+for module in (notes, users, bulk, posts, stats, changes, jobs, site, redirects, images, tokens):
     for route in module.router.routes:
         if isinstance(route, APIRoute) and route.methods == {"POST"}:
             route.openapi_extra = {"parameters": [_KEY]}

@@ -1,0 +1,3 @@
+"""The function behind each kind of job. It is named, not imported, so that it loads only when one runs."""
+
+KINDS: dict[str, str] = {}

@@ -1,0 +1,122 @@
+"""What a kind of job is handed, and all that it needs: steps, transactions and progress."""
+
+import json
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import Any, ParamSpec, TypeVar, cast
+
+from sqlalchemy.orm import Session
+
+from blogagent.db import Database
+from blogagent.errors import TryLater
+from blogagent.jobs import leases
+from blogagent.models import Job
+from blogagent.services.changes import Write, change
+from blogagent.services.people.access import Actor, actor_for
+from blogagent.services.rows import chunks
+from blogagent.settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+R = TypeVar("R")
+# Gives the recorded result of the step with this name, or else runs the function and records its result.
+Recorder = Callable[[str, Callable[[], Any]], Any]
+
+
+class Stopped(BaseException):
+    """The job was cancelled or taken over, or the server is stopping. `except Exception` lets it pass."""
+
+
+class Run:
+    """One process's attempt at a job."""
+
+    def __init__(self, db: Database, settings: Settings, job: Job, record: Recorder) -> None:
+        self.id, self.attempt, self.arguments, self.settings = job.id, job.attempt, job.arguments, settings
+        self.report = ""  # Markdown, shown when the job ends
+        self.done = self.total = 0
+        self._db, self._job, self._record = db, job, record
+        self._stop = threading.Event()
+        self._pace_from: tuple[float, int] | None = None  # when the first step that counts began, and `done`
+
+    def step(self, work: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+        """Call `work` and record its result, which must be JSON. After a restart, give that instead."""
+        self.check()
+        name = getattr(work, "func", work).__name__
+        return cast(R, self._record(name, partial(self._attempt, partial(work, *args, **kwargs))))
+
+    def each(self, items: Sequence[T], work: Callable[[Sequence[T]], R], size: int = 1) -> list[R]:
+        """One step for each `size` items, counted as progress."""
+        self.total += len(items)
+        results = []
+        for batch in chunks(items, size):
+            results.append(self.step(work, batch))
+            self.done += len(batch)
+        return results
+
+    def check(self) -> None:
+        """Raises `Stopped` if the job is to stop. A step that takes many seconds calls it as it goes."""
+        if self._stop.is_set():
+            raise Stopped
+
+    def owner(self, session: Session) -> Actor:
+        """With the role that they hold now."""
+        assert self._job.owner_id is not None, "the blog's own jobs have no owner"
+        return actor_for(session, self._job.owner_id, self._job.channel)
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with self._db.read() as session:
+            yield session
+
+    @contextmanager
+    def write(self, scope: str = "blog") -> Iterator[Session]:
+        """For what is not blog data. It commits only while the job is still this run's."""
+        with self._db.write(scope) as session:
+            self._held(session)
+            yield session
+
+    @contextmanager
+    def change(self) -> Iterator[Write]:
+        """The one change that the job ends in, as its owner's. It is saved together with `report`."""
+        with self.read() as session:
+            owner = self.owner(session)
+        with change(self._db, owner) as write:
+            job = self._held(write.session)
+            write.record.turn_id = job.turn_id
+            yield write
+            job.report = self.report
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def seconds_left(self) -> int | None:
+        """At the pace of this run's own steps, since replayed ones take no time."""
+        began, done_then = self._pace_from or (0, self.done)
+        if self.done == done_then:
+            return None
+        return math.ceil(
+            max(0, self.total - self.done) * (time.monotonic() - began) / (self.done - done_then)
+        )
+
+    def _attempt(self, work: Callable[[], Any]) -> Any:
+        """Waits out a busy database or a rate limit, however long that takes."""
+        if self.total and not self._pace_from:
+            self._pace_from = time.monotonic(), self.done
+        while True:
+            try:
+                with self.read() as session:
+                    if self._held(session, lock=False).owner_id:
+                        self.owner(session)
+                return json.loads(json.dumps(work()))  # as a replay will give it
+            except TryLater as error:
+                self._stop.wait(error.retry_after)
+                self.check()
+
+    def _held(self, session: Session, lock: bool = True) -> Job:
+        if job := leases.held(session, self.id, self.attempt, lock=lock):
+            return job
+        raise Stopped

@@ -1,0 +1,186 @@
+"""The thread that starts jobs and holds their leases, and the life of one job."""
+
+import logging
+import pkgutil
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+from sqlalchemy.orm import Session
+
+from blogagent import logs
+from blogagent.db import Database
+from blogagent.errors import BlogError, Unavailable
+from blogagent.jobs import leases
+from blogagent.jobs.kinds import KINDS
+from blogagent.jobs.run import Run, Stopped
+from blogagent.models import Job, JobStatus
+from blogagent.services.upkeep import jobs
+from blogagent.settings import Settings
+
+if TYPE_CHECKING:
+    from blogagent.jobs.workflows import Workflows
+
+POLL_SECONDS = 1
+REST_SECONDS = 60  # how often DBOS's records are pruned, and how long it stays up with nothing to run
+_LOCK_SECONDS = 0.25  # a lease or a count that cannot be written now is written a second later
+_STOP_SECONDS = 2  # that steps get to end at shutdown
+_BUG = "It met a fault in blogagent. The server's log says where."
+_log = logging.getLogger(__name__)
+_dbos = threading.Lock()  # held by the runner that has launched it, since it is one to a process
+
+
+class Runner:
+    def __init__(self, db: Database, settings: Settings) -> None:
+        self._db, self._settings = db, settings
+        self._runs: dict[int, Run] = {}
+        self._workflows: Workflows | None = None
+        self._busy_at = self._pruned_at = 0.0
+        self._closing, self._woken = False, threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
+        self._thread.start()
+
+    def wake(self) -> None:
+        """Look for work now, and not within the second."""
+        self._woken.set()
+
+    def close(self) -> None:
+        """Running jobs are handed back, for another replica or the next start to go on with at once."""
+        self._closing = True
+        self.wake()
+        self._thread.join(_STOP_SECONDS + 3)
+
+    def _watch(self) -> None:
+        while not self._closing:
+            try:
+                self._renew()
+                self._start_due()
+                self._tidy()
+            except Unavailable:
+                pass  # requests report a database that is busy or away
+            except Exception:
+                _log.exception("Jobs could not be started")
+                self._woken.wait(leases.LEASE.total_seconds())
+            self._woken.wait(POLL_SECONDS)
+            self._woken.clear()
+        self._hand_back()
+
+    def _renew(self) -> None:
+        for run in list(self._runs.values()):
+            self._busy_at = time.monotonic()
+            with suppress(Unavailable), self._held(run) as (_, job):
+                if job:
+                    leases.renew(job, run.done, run.total, run.seconds_left())
+                else:
+                    run.stop()
+
+    def _start_due(self) -> None:
+        with self._db.read() as session:
+            due = leases.due(session, KINDS, set(self._runs))
+        if not due or not (workflows := self._launch()):
+            return
+        self._busy_at = time.monotonic()
+        for job_id in due:
+            with self._db.write("jobs", _LOCK_SECONDS) as session:
+                claimed = leases.claim(session, job_id)
+            if claimed:
+                workflows.start(job_id)
+
+    def _launch(self) -> "Workflows | None":
+        if not self._workflows and _dbos.acquire(blocking=False):
+            try:
+                from blogagent.jobs.workflows import Workflows
+
+                self._workflows, self._pruned_at = Workflows(self._db, self._execute), time.monotonic()
+            except BaseException:
+                _dbos.release()
+                raise
+        return self._workflows
+
+    def _tidy(self) -> None:
+        def needed() -> set[int]:
+            with self._db.read() as session:
+                return leases.with_steps(session)
+
+        now = time.monotonic()
+        if self._workflows and now - self._pruned_at > REST_SECONDS:
+            self._pruned_at = now
+            self._workflows.prune(needed)
+            if now - self._busy_at > REST_SECONDS and not self._runs:
+                self._rest()
+
+    def _rest(self) -> None:
+        if workflows := self._workflows:
+            self._workflows = None
+            try:
+                workflows.close()
+            finally:
+                _dbos.release()
+
+    def _hand_back(self) -> None:
+        runs, deadline = list(self._runs.values()), time.monotonic() + _STOP_SECONDS
+        for run in runs:
+            run.stop()
+        while self._runs and time.monotonic() < deadline:
+            time.sleep(0.01)
+        for run in runs:
+            with suppress(Unavailable), self._held(run) as (_, job):
+                if job:
+                    leases.renew(job, run.done, run.total, None)
+                    job.lease_until, job.attempt = None, job.attempt + 1
+        self._rest()
+
+    def _execute(self, job_id: int) -> None:
+        """The body of a workflow. Leaving it by `Stopped` keeps its steps for whoever goes on."""
+        from blogagent.jobs.workflows import record
+
+        if self._closing:
+            raise Stopped
+        with self._or_stop(), self._db.write(f"job {job_id}") as session:
+            if (job := leases.take_up(session, job_id)) is None:
+                return
+            if jobs.change_of(session, job):  # its process died between that and ending it
+                jobs.end(session, job, "done", job.report)
+                return
+        run = self._runs[job_id] = Run(self._db, self._settings, job, record)
+        try:
+            with logs.bound(job=str(job_id)):
+                status = _outcome(pkgutil.resolve_name(KINDS[job.kind]), run)
+                with self._or_stop(), self._held(run, wait=None) as (session, held):
+                    if held:
+                        held.done, held.total = run.done, run.total
+                        jobs.end(session, held, status, run.report)
+                        _log.info("job", extra=logs.fields(kind=job.kind, status=status, done=run.done))
+        finally:
+            if self._runs.get(job_id) is run:
+                del self._runs[job_id]
+            self.wake()
+
+    @contextmanager
+    def _held(self, run: Run, wait: float | None = _LOCK_SECONDS) -> Iterator[tuple[Session, Job | None]]:
+        with self._db.write(f"job {run.id}", wait) as session:
+            yield session, leases.held(session, run.id, run.attempt)
+
+    @contextmanager
+    def _or_stop(self) -> Iterator[None]:
+        """If the database is away, the lease runs out and the job is taken up again."""
+        try:
+            yield
+        except Unavailable:
+            raise Stopped from None
+
+
+def _outcome(work: Callable[[Run], None], run: Run) -> JobStatus:
+    try:
+        work(run)
+    except BlogError as error:
+        run.report = str(error)
+    except Exception:
+        run.check()  # DBOS may have been closed under it
+        _log.exception("A job failed")
+        run.report = _BUG
+    else:
+        return "done"
+    return "failed"

@@ -1,0 +1,40 @@
+from datetime import datetime
+from typing import Any, Literal
+
+from sqlalchemy import Text
+from sqlalchemy.orm import Mapped, mapped_column
+
+from blogagent import clock
+from blogagent.models.base import NEVER_REUSE_IDS, Base
+from blogagent.models.changes import Channel
+
+JobStatus = Literal["queued", "running", "done", "failed", "cancelled"]
+
+
+class Job(Base):
+    """Work that takes longer than a request. It is not blog data, so writing it is not a change."""
+
+    __tablename__ = "jobs"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    kind: Mapped[str]
+    title: Mapped[str]
+    status: Mapped[JobStatus] = mapped_column(Text, default="queued", index=True)
+    # Its kind, for as long as it is queued, if no second one may be.
+    slot: Mapped[str | None] = mapped_column(unique=True)
+    arguments: Mapped[dict[str, Any]]
+    owner_id: Mapped[int | None]  # null for the blog's own work
+    channel: Mapped[Channel] = mapped_column(Text)
+    conversation: Mapped[str | None]
+    turn_id: Mapped[str]  # what its change, and its report in the conversation, are filed under
+    created_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
+    finished_at: Mapped[datetime | None]
+    done: Mapped[int] = mapped_column(default=0)
+    total: Mapped[int] = mapped_column(default=0)
+    seconds_left: Mapped[int | None]
+    report: Mapped[str] = mapped_column(default="")
+    # Raised whenever a process takes it up, so that one that was given up for dead can write no more.
+    attempt: Mapped[int] = mapped_column(default=0)
+    lease_until: Mapped[datetime | None]  # null once a process has handed it back
+    crashes: Mapped[int] = mapped_column(default=0)  # since it last got further

@@ -1,0 +1,120 @@
+"""Starting, listing, cancelling and ending jobs. They are only rows here: `blogagent.jobs` runs them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import uuid4
+
+from sqlalchemy import ColumnElement, delete, or_, select, true
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.orm import Session
+
+from blogagent import clock, limits
+from blogagent.errors import Conflict, NotFound
+from blogagent.models import Change, Job, JobStatus
+from blogagent.schemas.base import Page, Paging
+from blogagent.schemas.jobs import JobOut
+from blogagent.services.people.access import Actor
+from blogagent.services.rows import cursor_number, split_page, total
+
+UNFINISHED = Job.status.in_(["queued", "running"])
+_CHANGE_ID = select(Change.id).where(Change.turn_id == Job.turn_id).limit(1).scalar_subquery()
+
+
+@dataclass(frozen=True)
+class JobKind:
+    name: str
+    title: str  # as an order, such as "Copy remote images"
+    single: bool = False  # at most one is queued, and starting another gives that one
+
+
+def start(
+    session: Session,
+    kind: JobKind,
+    owner: Actor | None = None,
+    arguments: Mapping[str, Any] | None = None,
+    conversation: str | None = None,
+) -> int:
+    """The job is queued if and only if the session commits. Without an owner it is the blog's own."""
+    insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
+    job = insert(Job).values(
+        kind=kind.name,
+        title=kind.title,
+        slot=kind.name if kind.single else None,
+        arguments=dict(arguments or {}),
+        owner_id=owner and owner.id,
+        channel=owner.channel if owner else "command",
+        conversation=conversation,
+        turn_id=uuid4().hex,
+    )
+    # The update locks the queued job, which so cannot begin before it can see this transaction's writes.
+    job = job.on_conflict_do_update(index_elements=[Job.slot], set_={"title": kind.title})
+    return session.connection().execute(job.returning(Job.id)).scalar_one()
+
+
+def list_jobs(session: Session, actor: Actor, paging: Paging, unfinished: bool = False) -> Page[JobOut]:
+    """The newest first."""
+    where = [_visible_to(actor), UNFINISHED if unfinished else true()]
+    query = select(Job, _CHANGE_ID).where(*where).order_by(Job.id.desc()).limit(paging.limit + 1)
+    if (before := cursor_number(paging)) is not None:
+        query = query.where(Job.id < before)
+    rows, after = split_page(session.execute(query).all(), paging, lambda row: row.Job.id)
+    return Page(items=[_job_out(*row) for row in rows], total=total(session, Job, *where), next=after)
+
+
+def get_job(session: Session, actor: Actor, job_id: int) -> JobOut:
+    job = _find(session, actor, job_id)
+    return _job_out(job, change_of(session, job))
+
+
+def cancel(session: Session, actor: Actor, job_id: int) -> JobOut:
+    """It writes nothing more once this commits, even if a step is under way."""
+    job = _find(session, actor, job_id)
+    if job.owner_id != actor.id:
+        actor.require("admin", "cancel a job that they did not start")
+    session.refresh(job, with_for_update=True)  # waits for a write that it may be making
+    if made := change_of(session, job):
+        raise Conflict(f"Job {job.id} has made change {made} already. Undo that instead.")
+    if job.status in ("done", "failed"):
+        raise Conflict(f"Job {job.id} has ended already.")
+    if job.status != "cancelled":
+        end(session, job, "cancelled", "")
+    return _job_out(job, None)
+
+
+def end(session: Session, job: Job, status: JobStatus, report: str) -> None:
+    job.status, job.report, job.finished_at = status, report, clock.now()
+    job.slot = job.lease_until = job.seconds_left = None
+    _prune(session, job)
+
+
+def change_of(session: Session, job: Job) -> int | None:
+    return session.scalar(select(Change.id).filter_by(turn_id=job.turn_id))
+
+
+def _prune(session: Session, ended: Job) -> None:
+    """The blog's own jobs may follow every edit, so only the last few of a kind are kept."""
+    routine = select(Job.id).filter_by(kind=ended.kind, owner_id=None).where(~UNFINISHED)
+    surplus = routine.order_by(Job.id.desc()).offset(limits.SYSTEM_JOBS_KEPT)
+    old = Job.finished_at < clock.now() - timedelta(days=limits.JOB_DAYS)
+    session.execute(delete(Job).where(Job.id != ended.id, or_(old, Job.id.in_(surplus))))
+
+
+def _visible_to(actor: Actor) -> ColumnElement[bool]:
+    """The blog's own jobs count drafts, which only editors see all of."""
+    if actor.is_at_least("admin"):
+        return true()
+    own = Job.owner_id == actor.id
+    return or_(own, Job.owner_id.is_(None)) if actor.is_at_least("editor") else own
+
+
+def _find(session: Session, actor: Actor, job_id: int) -> Job:
+    if job := session.scalar(select(Job).where(Job.id == job_id, _visible_to(actor))):
+        return job
+    raise NotFound(f"There is no job {job_id} that you can see.")
+
+
+def _job_out(job: Job, change_id: int | None) -> JobOut:
+    stored = {name: getattr(job, name) for name in JobOut.model_fields if name != "change_id"}
+    return JobOut(**stored, change_id=change_id)

@@ -1,0 +1,31 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Query
+
+from blogagent.schemas.base import Page, Paging
+from blogagent.schemas.jobs import JobOut
+from blogagent.services.upkeep import jobs
+from blogagent.web.api.common import RowId
+from blogagent.web.deps import Caller, Db
+
+router = APIRouter(prefix="/jobs", tags=["jobs"])
+
+
+@router.get("")
+def list_jobs(paging: Annotated[Paging, Query()], db: Db, caller: Caller) -> Page[JobOut]:
+    """Your own, the newest first. Editors also see the blog's own, such as indexing, and admins see all."""
+    with db.read() as session:
+        return jobs.list_jobs(session, caller, paging)
+
+
+@router.get("/{job_id}")
+def get_job(job_id: RowId, db: Db, caller: Caller) -> JobOut:
+    with db.read() as session:
+        return jobs.get_job(session, caller, job_id)
+
+
+@router.post("/{job_id}/cancel")
+def cancel_job(job_id: RowId, db: Db, caller: Caller) -> JobOut:
+    """A job that has ended is a conflict, unless it was cancelled."""
+    with db.write(f"job {job_id}") as session:
+        return jobs.cancel(session, caller, job_id)
