@@ -182,3 +182,6 @@ def test_a_contributor_submits_and_an_editor_returns_and_then_approves(visitor, 
     press(editor, "Approve")
     expect(editor.locator("#toast")).to_contain_text(re.compile("Published.*Berries"))
     assert "Sloes and haws." in tom.request.get("/posts/berries").text()
+    tom.goto("/admin/review")
+    expect(tom.get_by_role("main")).to_contain_text("Published")
+    expect(tom.get_by_role("button", name="Undo")).to_have_count(0)

@@ -11,6 +11,7 @@ from blogagent.services import changes
 from blogagent.services.people import users
 from blogagent.services.site import settings as site_settings
 from tests.browser.steps import body, choose, edit, hold_back, lose_next_reply, press, ready, save
+from tests.support.scripted import call
 
 
 def double_click(page, button, meanwhile):
@@ -128,6 +129,20 @@ def test_a_token_asked_for_again_after_a_lost_reply_is_made_once(page):
     page.keyboard.press("Enter")
     expect(page.get_by_role("textbox", name="Your new token")).to_be_visible()
     expect(page.locator(".list li")).to_have_count(1)
+
+
+def test_a_message_sent_again_after_a_lost_reply_is_answered_once(page, model, blog):
+    model.will(call("create_post", title="Geese", content="Honk."), "Drafted.")
+    page.goto("/admin")
+    lose_next_reply(page, "**/admin/chat")
+    page.get_by_label("Message", exact=True).fill("Draft a post")
+    page.keyboard.press("Enter")
+    expect(page.locator("#toast")).to_contain_text("could not be reached")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/admin?c=*")
+    expect(page.get_by_label("Send")).to_be_visible()
+    expect(page.locator(".said")).to_have_count(1)
+    assert len(log(blog)) == 2
 
 
 def test_menus_find_people_and_tags_past_the_first_hundreds(page, blog):
