@@ -53,7 +53,7 @@ def test_every_page_is_served_or_refused_in_words_under_the_policy(enter, blog, 
         assert response.headers["cache-control"] == "no-store"
         if response.status_code != 200:
             refused.add(path)
-    admins = {"/admin/settings", "/admin/import", "/admin/changes/1"}
+    admins = {"/admin/settings", "/admin/site", "/admin/redirects", "/admin/import", "/admin/changes/1"}
     assert refused == (set() if actor.is_at_least("admin") else admins)
 
 

@@ -101,6 +101,14 @@ def test_shared_links_use_the_blogs_address(owner, blog):
     assert owner.secret(f"/posts/{blog.post().id}/share").startswith("https://blog.example.com/preview/")
 
 
+def test_settings_link_only_the_pages_that_the_person_may_open(owner, blog, enter):
+    def tabs(console):
+        return [link["href"].removeprefix("/admin") for link in console.page("/notes").select(".tabs a")]
+
+    assert tabs(owner) == ["/settings", "/site", "/redirects", "/notes", "/usage", "/import"]
+    assert tabs(enter(blog.person("Ed", "editor"))) == ["/notes", "/usage"]
+
+
 def test_token_use_is_ones_own_unless_one_is_an_admin(owner, blog, enter, say):
     say("how many?", call("count_users"), "One.")
     assert "Owner 1 2 200 20" in owner.text("/usage")

@@ -12,7 +12,7 @@ const nameOf = (id) => names[id] ?? `User ${id}`;
 const splitTags = (text) => (text.match(/(?:[^,]|,,)+/g) ?? []).map((tag) => tag.replaceAll(",,", ",").trim());
 const joinTags = (tags) => tags.map((tag) => tag.replaceAll(",", ",,")).join(", ");
 
-export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+export const same = (a, b) => a === b || (typeof a === "object" && JSON.stringify(a) === JSON.stringify(b));
 export const isEmpty = (values) => !Object.keys(values).length;
 export const differing = (values, from) => Object.fromEntries(Object.entries(values).filter(([name, value]) => !same(value, from[name])));
 export const sameNames = (values, as) => Object.fromEntries(Object.keys(as).map((name) => [name, values[name]]));

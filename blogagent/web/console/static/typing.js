@@ -45,7 +45,7 @@ function show(words = state) {
 
 export function note() {
   const { typed, base } = workingCopy();
-  if (same({ typed, base }, noted)) return show();
+  if (same(typed, noted.typed) && same(base, noted.base)) return show();
   noted = { typed, base };
   own.serial++;
   hold(workingCopy());
