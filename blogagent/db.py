@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -87,6 +87,12 @@ class Database:
                     if error.connection_invalidated:
                         raise Unavailable(_IN_DOUBT) from error
                     raise
+
+    def flush_log(self) -> None:
+        """SQLite's write-ahead log keeps old copies of pages. A long read can keep this from emptying it."""
+        if self.is_sqlite:
+            with closing(sqlite3.connect(str(self), timeout=2)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def migrate(self) -> None:
         """Bring the schema up to date, or refuse a database that is not ours to change."""

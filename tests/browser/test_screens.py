@@ -6,15 +6,17 @@ from blogagent.schemas.notes import NoteCreate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.chat import notes
 from blogagent.services.people import signin
+from blogagent.services.site import images
 from blogagent.services.site import settings as site_settings
 from tests.browser.steps import autosaved, choose, press
+from tests.support.blog import picture
 from tests.support.loopback import Loopback, Response
 from tests.support.scripted import call, together
 
 CONSOLE = [
     *("", "/review", "/posts", "/posts?status=trashed", "/posts/new", "/posts/1", "/posts/1/revisions"),
     *("/people", "/people/1", "/people/2", "/changes", "/changes/4", "/conversations", "/tokens"),
-    *("/settings", "/site", "/redirects", "/notes", "/usage", "/import", "/signin", "/nowhere"),
+    *("/settings", "/site", "/redirects", "/images", "/notes", "/usage", "/import", "/signin", "/nowhere"),
 ]
 ARTICLE = """Words, a [link](/posts/gone) and a note.[^1]
 
@@ -49,6 +51,7 @@ def tour(page, blog, db, tell):
         blog.post(words, status="trashed")
         blog.post(words, kind="page", slug="about", status="published")
         blog.write(notes.remember, blog.owner, NoteCreate(text=words))
+        blog.write(images.add_image, blog.owner, picture("red"), words)
         blog.token()
         blog.check()
         page.goto("/admin/posts/new")

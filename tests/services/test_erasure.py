@@ -1,9 +1,12 @@
+from pathlib import Path
+
 import pytest
 from sqlalchemy import inspect
 
 from blogagent.errors import BlogError, Conflict, Forbidden
+from blogagent.schemas.editor import Typing
 from blogagent.services.people import users
-from blogagent.services.posts import posts
+from blogagent.services.posts import posts, working_copies
 from blogagent.services.site import images
 from blogagent.services.upkeep import erasure
 from blogagent.services.upkeep.backup import back_up
@@ -15,12 +18,12 @@ BODY = "The quagga was last seen near the old river crossing."
 
 @pytest.fixture
 def stored(blog, tmp_path):
-    """Gives all that a backup would hold, in lower case."""
+    """Gives all that the database's files or a backup hold, in lower case."""
 
     def everything():
         if blog.db.is_sqlite:
             back_up(blog.db, copy := tmp_path / "copy.db")
-            data = copy.read_bytes()
+            data = b"".join(map(Path.read_bytes, [copy, *tmp_path.glob("blog_*.db*")]))
             copy.unlink()
             return data.decode(errors="replace").lower()
         with blog.db.read() as session:
@@ -38,6 +41,9 @@ def test_an_erased_post_is_gone_with_its_revisions_tags_and_images(blog, client,
     own, shared = upload(blog, "crimson"), upload(blog, "blue")
     post = blog.post("Zebra plans", content=f"{BODY} ![]({own.url})", cover=shared.url, tags=["gnu", "kept"])
     kept = blog.post("Kept", cover=shared.url, tags=["kept"])
+    typing = Typing(id="a" * 32, origin="a" * 32, serial=1, post_id=post.id, typed={"content": "Okapi too"})
+    blog.commit(working_copies.keep, blog.owner, typing)
+    client.post(f"/api/posts/{post.id}/restore", headers={"Idempotency-Key": "kept with its answer"})
     blog.edit(post, content="Okapi", tags=["kept", "tapir"], status="trashed")
     trashed = blog.last_change
     with pytest.raises(Forbidden):

@@ -43,3 +43,6 @@ def test_a_merged_or_handed_over_author_redirects(blog, leads_to):
     assert leads_to("/authors/ada") == "/authors/bo"
     blog.write(users.delete_user, blog.owner, bo.id, cy.id)
     assert [leads_to("/authors/ada"), leads_to("/authors/bo")] == ["/authors/cy"] * 2
+    solo = blog.post(by=blog.person("Di"), status="published")
+    blog.edit(solo, author_id=cy.id)
+    assert leads_to("/authors/di") == "/authors/cy"

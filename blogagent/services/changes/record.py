@@ -95,6 +95,8 @@ def change(db: Database, actor: Actor, *, extends: Sequence[int] = ()) -> Iterat
         write.change = change_out(session, actor, record)
         for delta in deltas[: limits.PAGE_SIZE]:
             write.touched.setdefault(delta.table, []).append(delta.id)
+    if write.erased:
+        db.flush_log()
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.people.access import Actor
 from blogagent.services.people.signin import has_password
+from blogagent.services.posts import working_copies
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import chunks, exists
 from blogagent.services.site.redirects import redirects_at
@@ -110,3 +111,5 @@ class Users(Table):
 
     def after_erase(self, session: Session, states: States) -> None:
         session.execute(delete(Message).where(Message.user_id.in_(states)))
+        for user_id in states:
+            working_copies.erase_for_user(session, user_id)

@@ -11,6 +11,7 @@ from blogagent.models import Post, Tag, User
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, PostUpdate, Selection
 from blogagent.services.people.access import Actor
+from blogagent.services.people.users import redirect_if_emptied
 from blogagent.services.posts import search
 from blogagent.services.posts.publishing import restore, set_status, status_of
 from blogagent.services.posts.selection import choose
@@ -47,7 +48,10 @@ def update_post(session: Session, actor: Actor, post_id: int, data: PostUpdate) 
     post = editable_row(session, actor, post_id)
     check_version(post, data.version, f"Post {post_id}")
     old_path, was_public = post.path, post.published_at is not None
+    former_id, was_live = post.author_id, status_of(post) == "published"
     _assign(session, post, data)
+    if was_live and post.author_id != former_id:
+        redirect_if_emptied(session, former_id, post.author_id)
     if post.path != old_path and was_public:
         post.old_paths = {*post.old_paths, old_path} - {post.path}
     return post_out(session, post)

@@ -15,7 +15,7 @@ from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import leftovers, search, submissions
+from blogagent.services.posts import leftovers, search, submissions, working_copies
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import exists, load
@@ -202,6 +202,7 @@ class Posts(Table):
 
     def after_erase(self, session: Session, states: States) -> None:
         search.purge(session)
+        working_copies.erase_for_posts(session, list(states))
 
 
 class Tags(Table):

@@ -59,8 +59,8 @@ class Redirects(Table):
         yield from ()  # it is public, which is reason enough
 
     def label(self, delta: Delta) -> str:
-        ends = delta.first("path"), delta.first("target")
-        return f"the redirect from {quoted(ends[0])} to {quoted(ends[1])}" if all(ends) else "a redirect"
+        target = "" if delta.action == "update" else f" → {quoted(delta.last('target'))}"
+        return super().label(delta) + target
 
     def edits(self, delta: Delta, fields: Iterable[str]) -> Iterator[str]:
         yield f"Point {ROWS} at {quoted(delta.now('target'))}"

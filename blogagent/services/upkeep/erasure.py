@@ -14,6 +14,7 @@ from blogagent.services.changes import Write
 from blogagent.services.changes.declaration import TABLES
 from blogagent.services.changes.erasing import Erasure, erase, only_in_log, plan_erasure
 from blogagent.services.chat.redaction import redact
+from blogagent.services.idempotency import forget_answers
 from blogagent.services.people.access import Actor
 from blogagent.services.upkeep import tombstones
 from blogagent.text import counted, listed, quoted
@@ -75,6 +76,7 @@ def carry_out(write: Write, plan: Plan, confirmed: str | None = None) -> None:
     tombstones.leave(write.session, plan.erasure)
     reworded = erase(write, plan.erasure, plan.headline)
     redact(write.session, plan.erasure, reworded)
+    forget_answers(write.session)
     write.session.execute(delete(Finding).where(~Finding.dismissed))  # they quote names and titles
 
 

@@ -88,7 +88,7 @@ def compare_revisions(
 def restore_revision(
     post_id: RowId, version: RowId, response: Response, db: Db, caller: Caller
 ) -> PostOut | Response:
-    """Bring back that version's title, text and excerpt."""
+    """Bring back that version's title, text, excerpt, cover and tags."""
     with change(db, caller) as write:
         post = revisions.restore_revision(write.session, caller, post_id, version)
     return outcome(write, response, post)

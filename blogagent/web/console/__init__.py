@@ -14,6 +14,8 @@ from blogagent.web.console import (
     changes,
     chat,
     editor,
+    erasing,
+    images,
     imports,
     menus,
     notes,
@@ -32,7 +34,7 @@ from blogagent.web.console.visit import Here
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
 for module in (
     *(signin, chat, review, editor, posts, people, changes, imports, tokens),
-    *(settings, site, redirects, notes, menus),
+    *(settings, site, redirects, images, notes, menus, erasing),
 ):
     router.include_router(module.router)
 

@@ -1,4 +1,3 @@
-import asyncio
 from typing import Annotated
 
 from fastapi import Query, Response
@@ -10,13 +9,12 @@ from blogagent.markup import render_post
 from blogagent.models import Kind
 from blogagent.schemas.base import Input
 from blogagent.schemas.editor import CopyId, CopyOut, Save, Typing, Values
-from blogagent.schemas.images import ImageOut
 from blogagent.schemas.posts import Content, PostOut
 from blogagent.services import choices
 from blogagent.services.changes import change
 from blogagent.services.posts import editing, posts, revisions, submissions, working_copies
-from blogagent.services.site import images, share_links
 from blogagent.services.site import settings as site_settings
+from blogagent.services.site import share_links
 from blogagent.services.times import show_time
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
@@ -123,18 +121,6 @@ def withdraw(post_id: RowId, link_id: RowId, here: Here) -> Outcome:
 @router.post("/preview")
 def preview(body: Preview, _here: Here) -> Response:
     return HTMLResponse(render_post(body.content, remote_images=False))
-
-
-@router.post("/images")
-async def upload_image(here: Here, name: str = "") -> ImageOut:
-    """The file is the body itself, which is read only once the sender is known."""
-
-    def add(data: bytes) -> ImageOut:
-        picture = images.prepare(data)
-        with change(here.db, here.actor) as write:
-            return images.add_image(write.session, write.actor, picture, name)
-
-    return await asyncio.to_thread(add, await here.request.body())
 
 
 def _ask(here: Visit, error: editing.Clashed) -> Saved:

@@ -73,10 +73,3 @@ def delete(user_id: RowId, body: Deletion, here: Here) -> Outcome:
         body.check(users.user_row(write.session, user_id), "This profile")
         users.delete_user(write.session, write.actor, user_id, body.give_posts_to)
     return done(write.change, "/admin/people")
-
-
-@router.post("/people/{user_id}/erase")
-def erase(user_id: RowId, here: Here) -> Outcome:
-    with change(here.db, here.actor) as write:
-        erasure.carry_out(write, erasure.plan_user(write.session, write.actor, user_id))
-    return done(write.change)

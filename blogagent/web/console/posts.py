@@ -1,25 +1,17 @@
 from typing import Annotated
 
 from fastapi import Query, Response
-from sqlalchemy.orm import Session
 
-from blogagent.errors import Conflict
-from blogagent.schemas.base import Id, Input, Paging
+from blogagent.schemas.base import Id, Paging
 from blogagent.schemas.posts import Selection
 from blogagent.services import choices
 from blogagent.services.changes import Write, change
-from blogagent.services.people.access import Actor
 from blogagent.services.posts import posts, revisions, stats, working_copies
-from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, Seen, done, filled
 
 router = screen()
-
-
-class SeenTrash(Input):
-    size: int | None = None
 
 
 @router.get("/posts")
@@ -46,7 +38,6 @@ def posts_page(
             counts=counts | {"trashed": stats.count_posts(session, here.actor, binned).total},
             names=choices.names(session, [wanted.byline_id or 0, *(p.author_id for p in found.items)]),
             copies=working_copies.list_copies(session, here.actor, "page" if kind == "page" else "post"),
-            trash=_trash_size(session, here.actor) if wanted.status == "trashed" else 0,
         )
 
 
@@ -63,16 +54,6 @@ def restore(post_id: RowId, body: Seen, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
         _check(write, post_id, body)
         posts.restore_post(write.session, write.actor, post_id)
-    return done(write.change)
-
-
-@router.post("/trash/empty")
-def empty_trash(body: SeenTrash, here: Here) -> Outcome:
-    with change(here.db, here.actor) as write:
-        plan = erasure.plan_trash(write.session, write.actor)
-        if body.size not in (None, _trash_size(write.session, write.actor)):
-            raise Conflict("The trash changed after this page showed it, so nothing was erased. Look again.")
-        erasure.carry_out(write, plan)
     return done(write.change)
 
 
@@ -105,7 +86,3 @@ def restore_revision(post_id: RowId, version: RowId, body: Seen, here: Here) -> 
 def _check(write: Write, post_id: int, seen: Seen) -> None:
     post = posts.editable_row(write.session, write.actor, post_id)
     seen.check(post, f"This {post.kind}")
-
-
-def _trash_size(session: Session, actor: Actor) -> int:
-    return stats.count_posts(session, actor, Selection(kind="any", status="trashed")).total

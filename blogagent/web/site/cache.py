@@ -1,7 +1,7 @@
 """Finished pages, kept in the process but checked against the database on every request.
 
-A page can change in only two ways: a change is applied, which raises the generation, or a scheduled post
-falls due. So a replica needs no word from the others to know that its copy is stale.
+A page can change in only two ways: a public change is applied, which raises the generation, or a scheduled
+post falls due. So a replica needs no word from the others to know that its copy is stale.
 """
 
 import asyncio
@@ -18,12 +18,13 @@ from sqlalchemy.orm import Session
 
 from blogagent import clock, limits
 from blogagent.db import Database
-from blogagent.services.changes import generation
+from blogagent.services.changes import site_generation
 from blogagent.services.site.public import next_publication
 from blogagent.web.site.replies import Reply
 
 _ROOM = 64 * limits.MB
-_GENERATION = "SELECT max(sequence) FROM changes"  # `generation`, without the cost of SQLAlchemy
+# `site_generation`, without the cost of SQLAlchemy.
+_GENERATION = "SELECT max(sequence) FROM changes WHERE public = true"
 _OVERHEAD = 4096  # a reply's headers
 
 
@@ -38,7 +39,7 @@ class Edition:
     @classmethod
     def of(cls, session: Session) -> "Edition":
         """Call it before reading the page, so that a post that falls due in between expires the page."""
-        return cls(generation(session), clock.now(), next_publication(session))
+        return cls(site_generation(session), clock.now(), next_publication(session))
 
     def is_current(self, latest: int) -> bool:
         now = clock.now()
@@ -103,4 +104,4 @@ class PageCache:
                 spare.detach()
                 connection.autocommit = True
                 self._postgres = connection
-            return generation(session)
+            return site_generation(session)

@@ -2,6 +2,7 @@ import tempfile
 
 import pytest
 
+from tests.support.blog import picture
 from tests.support.scripted import call
 
 EXPORT = b"---\ntitle: From the old blog\ndate: 2020-01-01\nauthor: Old Hand\n---\nHello."
@@ -41,19 +42,30 @@ def test_the_trash_restores_and_only_an_admin_empties_it(owner, blog, enter):
     owner.post(f"/posts/{kept.id}/restore")
     editor = enter(blog.person("Ed", "editor"))
     assert "Empty the trash" not in editor.text("/posts", status="trashed")
-    editor.post("/trash/empty", 403)
-    owner.post("/trash/empty")
+    assert "1 post in the trash: “Lost”" in owner.post("/trash/empty/ask")["dialog"]
+    key = owner.secret("/trash/empty/ask")
+    editor.post("/trash/empty", 403, key=key)
+    owner.post("/trash/empty", key=key)
     assert blog.get(kept).status == "published" and not titles(owner, status="trashed")
     assert "Lost" not in owner.text("/changes")
 
 
 def test_a_button_does_nothing_to_what_changed_after_its_page(owner, blog):
     post, ada = blog.edit(blog.post(), title="Newer"), blog.person("Ada")
-    blog.post("Binned since", status="trashed")
+    binned = blog.post("Binned before", status="trashed")
+    key = owner.secret("/trash/empty/ask")
+    blog.edit(binned, status="draft"), blog.post("Binned since", status="trashed")
     owner.post(f"/posts/{post.id}/trash", 409, version=1)
     owner.post(f"/people/{ada.id}/delete", 409, version=2)
-    owner.post("/trash/empty", 409, size=0)
+    owner.post("/trash/empty", 409, key=key)
     assert "User 2" in owner.text("/people") and titles(owner, status="trashed") == ["Binned since"]
+
+
+def test_images_are_listed_for_those_who_may_delete_them(owner, blog, enter):
+    image = owner.upload("/images", picture("red"), name="red.png").json()
+    assert "red.png" in owner.text("/images") and "red.png" not in enter(blog.person("Ada")).text("/images")
+    assert "Deleted image 1 “red.png”" in owner.post(f"/images/{image['id']}/delete")["toast"]
+    assert "No images yet" in owner.text("/images")
 
 
 def test_a_deleted_person_hands_on_their_posts_and_can_be_erased(owner, blog, enter):
@@ -62,8 +74,9 @@ def test_a_deleted_person_hands_on_their_posts_and_can_be_erased(owner, blog, en
     assert "adalind@example.com" not in editor.text("/people") + editor.text(f"/people/{ada.id}")
     owner.post(f"/people/{ada.id}/delete", give_posts_to="1")
     assert blog.get(post).author_id == 1 and "Adalind" in owner.text("/people")
-    editor.post(f"/people/{ada.id}/erase", 403)
-    owner.post(f"/people/{ada.id}/erase")
+    key = owner.secret(f"/people/{ada.id}/erase/ask")
+    editor.post(f"/people/{ada.id}/erase", 403, key=key)
+    owner.post(f"/people/{ada.id}/erase", key=key)
     assert "Adalind" not in owner.text("/people") + owner.text("/changes")
 
 
@@ -105,8 +118,8 @@ def test_settings_link_only_the_pages_that_the_person_may_open(owner, blog, ente
     def tabs(console):
         return [link["href"].removeprefix("/admin") for link in console.page("/notes").select(".tabs a")]
 
-    assert tabs(owner) == ["/settings", "/site", "/redirects", "/notes", "/usage", "/import"]
-    assert tabs(enter(blog.person("Ed", "editor"))) == ["/notes", "/usage"]
+    assert tabs(owner) == ["/settings", "/site", "/redirects", "/images", "/notes", "/usage", "/import"]
+    assert tabs(enter(blog.person("Ed", "editor"))) == ["/images", "/notes", "/usage"]
 
 
 def test_token_use_is_ones_own_unless_one_is_an_admin(owner, blog, enter, say):

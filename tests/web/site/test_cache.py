@@ -21,6 +21,13 @@ def test_an_unchanged_page_is_not_made_again(reader, publish, app, monkeypatch):
     assert reader.get(post.url).text == reader.get(f"{post.url}?utm_source=x").text == first
 
 
+def test_work_on_drafts_leaves_pages_cached(reader, blog, publish, app, monkeypatch):
+    first = reader.get((post := publish()).url).text
+    blog.edit(blog.post("Draft", tags=["new"]), content="More"), blog.person("Ada")
+    monkeypatch.setattr(app.state.theme, "render", None)
+    assert reader.get(post.url).text == first
+
+
 def test_a_post_withdrawn_by_another_replica_is_gone_at_once(reader, blog, publish):
     post = publish()  # `blog` has its own connections, and tells the application nothing
     assert all(post.url in reader.get(path).text for path in LISTS)

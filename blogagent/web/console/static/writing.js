@@ -72,10 +72,6 @@ function mark(name) {
 
 function draw(html) {
   preview.innerHTML = html;
-  for (const image of preview.querySelectorAll("img:not([src])")) {
-    const words = `An image from another site, which previews do not load${image.alt && `: ${image.alt}`}`;
-    image.replaceWith(Object.assign(document.createElement("span"), { className: "remote", textContent: words }));
-  }
   for (const link of preview.querySelectorAll("a[href]:not([href^='#'])")) link.target = "_blank";
   const words = preview.textContent.match(/[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\S+/gu)?.length ?? 0;
   $("#words").textContent = `${words.toLocaleString("en")} word${words === 1 ? "" : "s"}`;
