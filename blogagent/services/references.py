@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from unicodedata import normalize
 from urllib.parse import unquote
 
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
-from sqlalchemy import or_, select
+from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Ambiguous, NotFound
@@ -20,6 +21,7 @@ from blogagent.services.posts.visibility import readable, readable_tags
 from blogagent.text import fold, listed, plain, quoted
 
 Named = tuple[int, str]
+_HINTS_FROM = 500  # of the newest posts, and as many of those whose titles share most words
 _FILLER = frozenset(
     [
         "the",
@@ -61,7 +63,8 @@ def vocabulary(session: Session, actor: Actor) -> Vocabulary:
 
 def find_user(session: Session, actor: Actor, reference: str) -> int:
     """By id, e-mail, name, part of a name, or a name with one slip in it."""
-    text = re.sub(r"['’]s$", "", fold(reference).strip(" \"'“”"))
+    typed = re.sub(r"['’][sS]$", "", reference.strip(" \"'“”"))
+    text = fold(typed)
     if number := re.fullmatch(r"(?:user|author|writer)? ?(?:id|number|no\.?)? ?#?([0-9]{1,15})", text):
         return user_row(session, int(number[1])).id
     if text in ("me", "my", "myself", "i", "mine"):
@@ -76,8 +79,8 @@ def find_user(session: Session, actor: Actor, reference: str) -> int:
     people = session.execute(select(User.id, User.name, User.slug).order_by(User.id)).all()
     named = [(row.id, row.name) for row in people]
     found = (
-        [(row.id, row.name) for row in people if fold(row.name) == text]
-        or _holding(named, search.words(text, query=True))
+        _called(named, typed)
+        or _as_accented(_holding(named, search.words(text, query=True)), typed)
         or [(row.id, row.name) for row in people if row.slug == text]
         or _holding(named, search.words(text, query=True), slips=True)
     )
@@ -94,21 +97,29 @@ def find_post(session: Session, actor: Actor, reference: str, *, trashed: bool =
     address = re.match(r"(?:https?://[^/]+)?(/[^?#]*)", text)
     slug = unquote(address[1]).rstrip("/").rpartition("/")[2] if address else text
     words = [word for word in search.words(text, query=True) if word not in _FILLER]
-    named: list[Named] = []
+
+    def among(*where: ColumnElement[bool]) -> list[Named]:
+        query = select(Post.id, Post.title).where(readable(actor), *where).order_by(Post.id.desc())
+        return [(post_id, title) for post_id, title in session.execute(query)]
+
     for in_trash in (trashed, not trashed):
-        query = select(Post.id, Post.title, Post.slug).where(
-            readable(actor), (Post.status == "trashed") == in_trash
-        )
-        posts = session.execute(query.order_by(Post.id.desc())).all()
-        named += (titles := [(row.id, row.title) for row in posts])
-        found = (
-            [(row.id, row.title) for row in posts if fold(row.title) == fold(text) or row.slug == slug]
-            or _holding(titles, words)
-            or _holding(titles, words, slips=True)
-        )
+        here = (Post.status == "trashed") == in_trash
+        titled = among(here, Post.id.in_(search.titles.titled(session, text)))
+        at_slug, alike = among(here, Post.slug == slug), _called(titled, text)
+        # A slug has no accents, so it counts for no more than a title without them.
+        is_exact = any(_same(title, text) for _, title in alike)
+        outdone = is_exact and all(fold(title) == fold(text) for _, title in at_slug)
+        found = alike if outdone else sorted({*alike, *at_slug}, reverse=True)
+        if words and not found:
+            holding = among(here, Post.id.in_(search.titles.with_words(session, words)))
+            found = _as_accented(_holding(holding, words), text) or _holding(
+                among(here, Post.id.in_(search.titles.with_slips(session, words))), words, slips=True
+            )
         if found:
-            break
-    return _only(found, "post", reference, named)
+            return _only(found, "post", reference, [])
+    newest = select(Post.id).where(readable(actor)).order_by(Post.id.desc()).limit(_HINTS_FROM)
+    near = among(Post.id.in_(search.titles.nearest(session, words, _HINTS_FROM))) if words else []
+    return _only([], "post", reference, [*near, *among(Post.id.in_(newest))])
 
 
 def find_tag_name(session: Session, actor: Actor, reference: str) -> str:
@@ -117,11 +128,28 @@ def find_tag_name(session: Session, actor: Actor, reference: str) -> str:
     for name in (reference, reference.lstrip("#")):
         if (tag := find_tag(session, name)) and tag in tags:
             return tag.name
-    if len(alike := [tag.name for tag in tags if fold(tag.name) == fold(reference)]) == 1:
-        return alike[0]
+    if len(alike := _called([(tag.id, tag.name) for tag in tags], reference)) == 1:
+        return alike[0][1]
     near = process.extract(reference, [tag.name for tag in tags], processor=fold, score_cutoff=75, limit=3)
     hint = f" Did you mean {listed([quoted(name) for name, _, _ in near], last='or')}?" if near else ""
     raise NotFound(f"No post is tagged {quoted(reference)}.{hint}")
+
+
+def _called(named: Sequence[Named], name: str) -> list[Named]:
+    """In any case. An exact name wins over one that differs by accents."""
+    bare = fold(name)
+    alike = [row for row in named if fold(row[1]) == bare]
+    return [row for row in alike if _same(row[1], name)] or alike
+
+
+def _same(one: str, other: str) -> bool:
+    return normalize("NFC", one).casefold() == normalize("NFC", other).casefold()
+
+
+def _as_accented(named: list[Named], part: str) -> list[Named]:
+    """Part of a name picks by its accents only if it has some: people leave them out, but do not add them."""
+    wanted = {token for token in search.tokens(part) if fold(token) != token}
+    return [row for row in named if not wanted or wanted <= {*search.tokens(row[1])}] or named
 
 
 def _holding(named: Sequence[Named], words: Sequence[str], *, slips: bool = False) -> list[Named]:

@@ -11,6 +11,7 @@ from blogagent.services.changes.record import founding
 from blogagent.services.chat.tables import Notes, ResearchPlans
 from blogagent.services.people.access import Actor
 from blogagent.services.people.tables import Users
+from blogagent.services.posts import search
 from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.rows import exists
 from blogagent.services.site import tables as site
@@ -26,6 +27,7 @@ def open_blog(settings: Settings) -> Database:
         db.migrate()
         if not _is_founded(db):
             _found(db, settings.timezone or get_localzone_name())
+        _refresh_search(db)
     except BaseException:
         db.close()
         raise
@@ -35,6 +37,14 @@ def open_blog(settings: Settings) -> Database:
 def _is_founded(db: Database) -> bool:
     with db.read() as session:
         return exists(session, Site)
+
+
+def _refresh_search(db: Database) -> None:
+    with db.read() as session:
+        if search.is_current(session):
+            return
+    with db.write() as session:
+        search.refresh(session)
 
 
 def _found(db: Database, timezone: str | None) -> None:

@@ -9,6 +9,7 @@ from blogagent.models import Audience, Blob, Image, Redirect, Site
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import States
 from blogagent.services.people.access import Actor
+from blogagent.services.posts import search
 from blogagent.services.rows import chunks
 from blogagent.services.site.images import files_in_use
 from blogagent.text import quoted
@@ -33,6 +34,9 @@ class Settings(Table):
 
     def page(self, row_id: int) -> str:
         return "/admin/settings"
+
+    def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
+        search.refresh(session)  # stems follow the language
 
 
 class Redirects(Table):

@@ -108,7 +108,12 @@ def test_replaying_the_log_rebuilds_the_data_and_the_search_index_agrees(blog, s
     assert data.keys() == rebuilt.keys()
     assert all(same(value, rebuilt[key][name]) for key, row in data.items() for name, value in row.items())
     found = blog.read(lambda session: set(session.scalars(select(search.matches(session, "red").c.id))))
-    posts = {i: f"{row['title']} {row['content']}" for (table, i), row in data.items() if table == "posts"}
+    posts = {
+        i: " ".join([row["title"], row["content"], *(data["users", user]["name"] for user in bylines)])
+        for (table, i), row in data.items()
+        if table == "posts"
+        for bylines in [[row["author_id"], *row["coauthor_ids"]]]
+    }
     assert found == {i for i, text in posts.items() if "red" in search.words(text)}
 
 

@@ -1,7 +1,26 @@
 """Search by words."""
 
-from blogagent.services.posts.search.index import WORD, matches, purge, reindex, words
+from blogagent.services.posts.search import titles
+from blogagent.services.posts.search.excerpts import Snippet, snippets
+from blogagent.services.posts.search.index import is_current, purge, refresh, reindex
+from blogagent.services.posts.search.matching import as_typed, matches
 from blogagent.services.posts.search.query import describe
-from blogagent.services.posts.search.splitting import stems
+from blogagent.services.posts.search.splitting import TOKEN as WORD
+from blogagent.services.posts.search.splitting import stems, tokens, words
 
-__all__ = ["WORD", "describe", "matches", "purge", "reindex", "stems", "words"]
+__all__ = [
+    "WORD",
+    "Snippet",
+    "as_typed",
+    "describe",
+    "is_current",
+    "matches",
+    "purge",
+    "refresh",
+    "reindex",
+    "snippets",
+    "stems",
+    "titles",
+    "tokens",
+    "words",
+]

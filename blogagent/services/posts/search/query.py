@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from blogagent import limits
 from blogagent.errors import Invalid
-from blogagent.services.posts.search.splitting import TOKEN, is_unspaced, spelling, tokens
+from blogagent.services.posts.search.splitting import TOKEN, is_unspaced, spelled, spelling, tokens
 from blogagent.text import listed, quoted
 
 SHORTEST_PREFIX = 3
@@ -21,7 +21,7 @@ class Term:
 
     @property
     def spelling(self) -> str:
-        return " ".join(map(spelling, self.tokens))
+        return spelled(self.tokens)
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ def describe(text: str) -> str:
 
 def _term(part: re.Match[str]) -> Term | None:
     typed = part["bare"] or part["phrase"]
-    found = tuple(token for token in tokens(typed) if spelling(token))
+    found = tuple(tokens(typed))
     if not found:
         return None
     exact = not part["bare"] or len(found) > 1 or is_unspaced(found[0])

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from operator import add
 
@@ -23,19 +24,23 @@ TOKEN = re.compile(
     re.IGNORECASE,
 )
 _RUN = re.compile(f"[{_UNSPACED}]")
-_INVISIBLE = re.compile("[\u00ad\u200c\u200d\u2060]")
-_UNWRITTEN = re.compile(f"[{_POINTS}\u0640]")
+_INVISIBLE = re.compile("[\u00ad\u0640\u200c\u200d\u2060]")  # hints for typesetting, inside a word
+_UNWRITTEN = re.compile(f"[{_POINTS}]")
 _SAME_LETTERS = str.maketrans("أإآٱؤئىیک♯", "ااااويييك#")
 _VERSION = re.compile(r"v?(\d+\.\d+(?:\.\d+)*?)(?:\.0)?")
 _LONGEST_WORD = 100  # characters. PostgreSQL refuses an index entry of a few thousand bytes.
 _SAME_STEMMER = {"nb": "no", "nn": "no"}
+STEMMER_VERSION: str = Stemmer.version()
 
 
 def tokens(text: str) -> list[str]:
     """In lower case, with their accents. A run of a script without spaces is one token."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).replace("™", " "))
-    return TOKEN.findall(text.lower())
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text.replace("™", " ")))
+    found = TOKEN.findall(text.lower())
+    if max(map(len, found), default=0) <= _LONGEST_WORD:
+        return found
+    return [token if is_unspaced(token) else token[:_LONGEST_WORD] for token in found]
 
 
 def is_unspaced(token: str) -> bool:
@@ -45,10 +50,14 @@ def is_unspaced(token: str) -> bool:
 def spelling(token: str) -> str:
     """What an exact match compares. A run is spelt character by character, with spaces between."""
     if token.isascii():
-        return token[:_LONGEST_WORD]
+        return token
     if is_unspaced(token):
         return " ".join(token)
-    return _UNWRITTEN.sub("", fold(token)).translate(_SAME_LETTERS)[:_LONGEST_WORD]
+    return _UNWRITTEN.sub("", fold(token)).translate(_SAME_LETTERS)
+
+
+def spelled(found: Sequence[str]) -> str:
+    return " ".join([token if token.isascii() else spelling(token) for token in found])
 
 
 def pieces(run: str, *, query: bool = False) -> list[str]:
@@ -83,13 +92,9 @@ def stemmer_for(language: str) -> str:
     return code
 
 
+@lru_cache(30_000)
 def forms(token: str, stemmer: str) -> tuple[str, ...]:
     """Its stems. Two words are forms of each other if they share one."""
-    return _forms(token[:_LONGEST_WORD], stemmer)
-
-
-@lru_cache(30_000)
-def _forms(token: str, stemmer: str) -> tuple[str, ...]:
     bare = spelling(token)
     if version := _VERSION.fullmatch(bare):
         return (version[1],)
