@@ -20,7 +20,7 @@ def upgrade() -> None:
         sa.Column("arguments", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("owner_id", INTEGER),
         sa.Column("channel", sa.Text(), nullable=False),
-        sa.Column("conversation", sa.Text()),
+        sa.Column("asked_in", sa.Text()),
         sa.Column("turn_id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("finished_at", sa.DateTime()),
@@ -36,3 +36,27 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index("ix_jobs_status", "jobs", ["status"])
+    op.create_table(
+        "job_requests",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("version", INTEGER, nullable=False),
+        sa.Column("user_id", INTEGER, nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("asked_in", sa.Text()),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("arguments", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("does", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_job_requests"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "staged_images",
+        sa.Column("job_id", INTEGER, nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("file", sa.Text(), nullable=False),
+        sa.Column("width", INTEGER, nullable=False),
+        sa.Column("height", INTEGER, nullable=False),
+        sa.Column("size", INTEGER, nullable=False),
+        sa.PrimaryKeyConstraint("job_id", "source", name="pk_staged_images"),
+    )

@@ -49,9 +49,11 @@ def read_decisions(message: str, history: Sequence[Message]) -> list[Decision]:
     if found := _NUMBERED.fullmatch(message.strip()):
         return [Decision(int(found[1] or found[2]), bool(found[1]), found[3])]
     approved = _BARE.get(" ".join(re.sub(r"[.!,]", " ", message.lower()).split()))
-    if approved is None or not history:
+    asked = {said.turn_id for said in history if said.role == "user"}
+    answers = [said for said in history if said.turn_id in asked]  # a job's report may have come since
+    if approved is None or not answers:
         return []
-    previews = [step for step in history[-1].steps if step["waiting"]]
+    previews = [step for step in answers[-1].steps if step["waiting"]]
     folded = {earlier for step in previews for earlier in (step["data"] or {}).get("replaces", ())}
     ids = dict.fromkeys(step["change_id"] for step in previews if step["change_id"] not in folded)
     return [Decision(change_id, approved) for change_id in ids]

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from blogagent.cli import backup, chat, data, evaluate, login, serve, transfer
+from blogagent.cli import backup, chat, data, evaluate, jobs, login, serve, transfer
 from blogagent.errors import BlogError
 
 
@@ -24,6 +24,7 @@ def main() -> None:
         transfer.import_,
         transfer.export,
         transfer.reconcile,
+        jobs.jobs,
         backup.backup,
         backup.copy,
         evaluate.eval_,

@@ -1,3 +1,5 @@
 """The function behind each kind of job. It is named, not imported, so that it loads only when one runs."""
 
-KINDS: dict[str, str] = {}
+KINDS: dict[str, str] = {
+    "copy_images": "blogagent.jobs.remote_images:copy_images",
+}

@@ -18,6 +18,7 @@ from blogagent.models import Job
 from blogagent.services.changes import Write, change
 from blogagent.services.people.access import Actor, actor_for
 from blogagent.services.rows import chunks
+from blogagent.services.upkeep.jobs import change_of
 from blogagent.settings import Settings
 
 P = ParamSpec("P")
@@ -86,6 +87,8 @@ class Run:
             owner = self.owner(session)
         with change(self._db, owner) as write:
             job = self._held(write.session)
+            if change_of(write.session, job):  # its commit was in doubt, and did go through
+                raise Stopped
             write.record.turn_id = job.turn_id
             yield write
             job.report = self.report

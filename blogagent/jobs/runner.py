@@ -4,7 +4,7 @@ import logging
 import pkgutil
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
@@ -70,7 +70,7 @@ class Runner:
     def _renew(self) -> None:
         for run in list(self._runs.values()):
             self._busy_at = time.monotonic()
-            with suppress(Unavailable), self._held(run) as (_, job):
+            with suppress(Unavailable), self._held(run) as job:
                 if job:
                     leases.renew(job, run.done, run.total, run.seconds_left())
                 else:
@@ -83,7 +83,7 @@ class Runner:
             return
         self._busy_at = time.monotonic()
         for job_id in due:
-            with self._db.write("jobs", _LOCK_SECONDS) as session:
+            with self._db.write(wait=_LOCK_SECONDS) as session:
                 claimed = leases.claim(session, job_id)
             if claimed:
                 workflows.start(job_id)
@@ -126,7 +126,7 @@ class Runner:
         while self._runs and time.monotonic() < deadline:
             time.sleep(0.01)
         for run in runs:
-            with suppress(Unavailable), self._held(run) as (_, job):
+            with suppress(Unavailable), self._held(run) as job:
                 if job:
                     leases.renew(job, run.done, run.total, None)
                     job.lease_until, job.attempt = None, job.attempt + 1
@@ -136,45 +136,48 @@ class Runner:
         """The body of a workflow. Leaving it by `Stopped` keeps its steps for whoever goes on."""
         from blogagent.jobs.workflows import record
 
-        if self._closing:
-            raise Stopped
-        with self._or_stop(), self._db.write(f"job {job_id}") as session:
-            if (job := leases.take_up(session, job_id)) is None:
-                return
-            if jobs.change_of(session, job):  # its process died between that and ending it
+        with self._write_or_stop() as session:
+            if self._closing or (job := leases.take_up(session, job_id)) is None:
+                raise Stopped
+            if jobs.change_of(session, job):  # its process died between making that and ending it
                 jobs.end(session, job, "done", job.report)
                 return
         run = self._runs[job_id] = Run(self._db, self._settings, job, record)
         try:
             with logs.bound(job=str(job_id)):
-                status = _outcome(pkgutil.resolve_name(KINDS[job.kind]), run)
-                with self._or_stop(), self._held(run, wait=None) as (session, held):
-                    if held:
-                        held.done, held.total = run.done, run.total
-                        jobs.end(session, held, status, run.report)
-                        _log.info("job", extra=logs.fields(kind=job.kind, status=status, done=run.done))
+                status = _outcome(job.kind, run)
+                self._end(run, status)
+                _log.info("job", extra=logs.fields(kind=job.kind, status=status, done=run.done))
         finally:
             if self._runs.get(job_id) is run:
                 del self._runs[job_id]
             self.wake()
 
-    @contextmanager
-    def _held(self, run: Run, wait: float | None = _LOCK_SECONDS) -> Iterator[tuple[Session, Job | None]]:
-        with self._db.write(f"job {run.id}", wait) as session:
-            yield session, leases.held(session, run.id, run.attempt)
+    def _end(self, run: Run, status: JobStatus) -> None:
+        with self._write_or_stop() as session:
+            if (job := leases.held(session, run.id, run.attempt)) is None:
+                raise Stopped
+            job.done, job.total = run.done, run.total
+            jobs.end(session, job, status, run.report)
 
     @contextmanager
-    def _or_stop(self) -> Iterator[None]:
+    def _held(self, run: Run) -> Iterator[Job | None]:
+        with self._db.write(f"job {run.id}", _LOCK_SECONDS) as session:
+            yield leases.held(session, run.id, run.attempt)
+
+    @contextmanager
+    def _write_or_stop(self) -> Iterator[Session]:
         """If the database is away, the lease runs out and the job is taken up again."""
         try:
-            yield
+            with self._db.write() as session:
+                yield session
         except Unavailable:
             raise Stopped from None
 
 
-def _outcome(work: Callable[[Run], None], run: Run) -> JobStatus:
+def _outcome(kind: str, run: Run) -> JobStatus:
     try:
-        work(run)
+        pkgutil.resolve_name(KINDS[kind])(run)
     except BlogError as error:
         run.report = str(error)
     except Exception:

@@ -6,7 +6,7 @@ from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, Cha
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
-from blogagent.models.jobs import Job, JobStatus
+from blogagent.models.jobs import Job, JobRequest, JobStatus, StagedImage
 from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
 from blogagent.models.posts import (
@@ -45,6 +45,7 @@ __all__ = [
     "FindingKind",
     "Image",
     "Job",
+    "JobRequest",
     "JobStatus",
     "KeyedRequest",
     "Kind",
@@ -58,6 +59,7 @@ __all__ = [
     "Role",
     "SignInAttempt",
     "Site",
+    "StagedImage",
     "Status",
     "Tag",
     "Tombstone",

@@ -5,7 +5,7 @@ from sqlalchemy import Text
 from sqlalchemy.orm import Mapped, mapped_column
 
 from blogagent import clock
-from blogagent.models.base import NEVER_REUSE_IDS, Base
+from blogagent.models.base import NEVER_REUSE_IDS, Base, Tracked
 from blogagent.models.changes import Channel
 
 JobStatus = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -26,7 +26,7 @@ class Job(Base):
     arguments: Mapped[dict[str, Any]]
     owner_id: Mapped[int | None]  # null for the blog's own work
     channel: Mapped[Channel] = mapped_column(Text)
-    conversation: Mapped[str | None]
+    asked_in: Mapped[str | None]  # the chat turn whose conversation is told how it ended
     turn_id: Mapped[str]  # what its change, and its report in the conversation, are filed under
     created_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
     finished_at: Mapped[datetime | None]
@@ -38,3 +38,30 @@ class Job(Base):
     attempt: Mapped[int] = mapped_column(default=0)
     lease_until: Mapped[datetime | None]  # null once a process has handed it back
     crashes: Mapped[int] = mapped_column(default=0)  # since it last got further
+
+
+class JobRequest(Tracked):
+    """A job that a model asked for. Creating one always waits, and the job starts when it is approved."""
+
+    __tablename__ = "job_requests"
+
+    user_id: Mapped[int]
+    channel: Mapped[Channel] = mapped_column(Text)
+    asked_in: Mapped[str | None]
+    kind: Mapped[str]
+    title: Mapped[str]
+    arguments: Mapped[dict[str, Any]]
+    does: Mapped[str]  # in words, for the preview
+
+
+class StagedImage(Base):
+    """A blob that an unfinished job has fetched. It goes with the job unless an image has come to use it."""
+
+    __tablename__ = "staged_images"
+
+    job_id: Mapped[int] = mapped_column(primary_key=True)
+    source: Mapped[str] = mapped_column(primary_key=True)  # a hash of the address that it came from
+    file: Mapped[str]
+    width: Mapped[int]
+    height: Mapped[int]
+    size: Mapped[int]

@@ -1,4 +1,4 @@
-"""Fetching one page, within limits on its address, size and time."""
+"""Fetching one page or image, within limits on its address, size and time."""
 
 import asyncio
 import socket
@@ -16,6 +16,7 @@ from blogagent.settings import Settings
 from blogagent.text import clip
 
 _MOST_REDIRECTS = 5
+_RESEARCH = "research for a blog's author"
 _READABLE = ("text/html", "application/xhtml+xml", "text/plain", "text/markdown")
 
 
@@ -26,32 +27,55 @@ class Page:
     text: str
 
 
-def headers_for(url: httpx2.URL, settings: Settings) -> dict[str, str]:
+@dataclass(frozen=True)
+class _Wanted:
+    purpose: str  # what the other site is told
+    media_types: tuple[str, ...] | None  # None takes any
+    most_bytes: int
+    seconds: float
+
+
+def headers_for(url: httpx2.URL, settings: Settings, purpose: str = _RESEARCH) -> dict[str, str]:
     """Wikimedia blocks programs that give no contact. Other sites are not told whose research this is."""
     is_wiki = url.netloc == httpx2.URL(str(settings.wikipedia_url)).netloc or f".{url.host}".endswith(
         ".wikipedia.org"
     )
     contact = f"{quote(settings.contact, ':/@+?=&')}; " if settings.contact and is_wiki else ""
-    return {"User-Agent": f"blogagent/{__version__} ({contact}research for a blog's author)"}
+    return {"User-Agent": f"blogagent/{__version__} ({contact}{purpose})"}
 
 
 async def fetch(address: str, settings: Settings) -> Page:
     """A refusal's message is a clause, such as "it answered 404"."""
+    wanted = _Wanted(_RESEARCH, _READABLE, limits.FETCH_BYTES, limits.FETCH_SECONDS)
+    return await asyncio.to_thread(_page, *await _follow(address, wanted, settings))
+
+
+async def fetch_image(address: str, settings: Settings) -> bytes:
+    """Whatever type it is said to have, since servers get that wrong. The caller checks the bytes."""
+    wanted = _Wanted(
+        "copying an image that a blog shows", None, limits.IMAGE_BYTES, limits.IMAGE_FETCH_SECONDS
+    )
+    return (await _follow(address, wanted, settings))[2]
+
+
+async def _follow(
+    address: str, wanted: _Wanted, settings: Settings
+) -> tuple[httpx2.URL, httpx2.Response, bytes]:
     url = addresses.web_address(address)
     try:
-        async with asyncio.timeout(limits.FETCH_SECONDS):
+        async with asyncio.timeout(wanted.seconds):
             for _ in range(_MOST_REDIRECTS + 1):
-                response, body = await _get(url, settings)
+                response, body = await _get(url, wanted, settings)
                 if not response.has_redirect_location:
                     break
                 url = addresses.web_address(str(url.join(response.headers["location"])))
             else:
                 raise Invalid(f"it redirects more than {_MOST_REDIRECTS} times")
     except TimeoutError:
-        raise Unavailable(f"it took more than {limits.FETCH_SECONDS} s") from None
+        raise Unavailable(f"it took more than {wanted.seconds} s") from None
     except (OSError, UnicodeError, httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise Unavailable("it could not be reached") from error
-    return await asyncio.to_thread(_page, url, response, body)
+    return url, response, body
 
 
 async def resolve(host: str, port: int) -> list[str]:
@@ -59,19 +83,21 @@ async def resolve(host: str, port: int) -> list[str]:
     return list(dict.fromkeys(str(entry[4][0]) for entry in found))
 
 
-async def _get(url: httpx2.URL, settings: Settings) -> tuple[httpx2.Response, bytes]:
+async def _get(url: httpx2.URL, wanted: _Wanted, settings: Settings) -> tuple[httpx2.Response, bytes]:
     resolved = await resolve(url.raw_host.decode(), addresses.port_of(url))
     addresses.check(url, resolved, settings.fetch_allow)
-    headers = headers_for(url, settings)
+    headers = headers_for(url, settings, wanted.purpose)
     for ip in resolved[:-1]:
         try:
-            return await _get_from(ip, url, headers)
+            return await _get_from(ip, url, headers, wanted)
         except (httpx2.ConnectError, httpx2.ConnectTimeout):
             continue  # such as an IPv6 address on a network without IPv6
-    return await _get_from(resolved[-1], url, headers)
+    return await _get_from(resolved[-1], url, headers, wanted)
 
 
-async def _get_from(ip: str, url: httpx2.URL, headers: dict[str, str]) -> tuple[httpx2.Response, bytes]:
+async def _get_from(
+    ip: str, url: httpx2.URL, headers: dict[str, str], wanted: _Wanted
+) -> tuple[httpx2.Response, bytes]:
     """Connects to the address that was checked, since a second look-up could give another.
 
     For the same reason no proxy is used. The certificate is still checked against the host's name.
@@ -92,13 +118,13 @@ async def _get_from(ip: str, url: httpx2.URL, headers: dict[str, str]) -> tuple[
             return response, b""
         if not response.is_success:
             raise Unavailable(f"it answered {response.status_code}")
-        if _kind(response) not in _READABLE:
+        if wanted.media_types and _kind(response) not in wanted.media_types:
             raise Invalid("it is not a web page or plain text")
         body = bytearray()
         async for chunk in response.aiter_bytes():  # counted after decompression
             body += chunk
-            if len(body) > limits.FETCH_BYTES:
-                raise TooLarge(f"it is larger than {limits.FETCH_BYTES // limits.MB} MB")
+            if len(body) > wanted.most_bytes:
+                raise TooLarge(f"it is larger than {wanted.most_bytes // limits.MB} MB")
         return response, bytes(body)
 
 

@@ -3,6 +3,8 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from blogagent.models import JobStatus
+from blogagent.schemas.base import Input
+from blogagent.text import counted
 
 
 class JobOut(BaseModel):
@@ -18,3 +20,15 @@ class JobOut(BaseModel):
     owner_id: int | None = Field(description="Null for the blog's own work, such as indexing")
     created_at: datetime
     finished_at: datetime | None
+
+    def progress(self) -> str:
+        """Such as: 40 of 200, about 3 minutes left."""
+        parts = [f"{self.done:,} of {self.total:,}"] if self.total else []
+        if (left := self.seconds_left) is not None:
+            size, unit = (1, "second") if left < 90 else (60, "minute") if left < 90 * 60 else (3600, "hour")
+            parts.append(f"about {counted(max(1, round(left / size)), unit)} left")
+        return ", ".join(parts)
+
+
+class CopyImages(Input):
+    host: str | None = Field(None, max_length=300, description="Only the images on this site")

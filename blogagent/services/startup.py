@@ -15,12 +15,21 @@ from blogagent.services.posts import search
 from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.rows import exists
 from blogagent.services.site import tables as site
+from blogagent.services.upkeep.job_requests import JobRequests
 from blogagent.settings import Settings
 
 
 def open_blog(settings: Settings) -> Database:
     declare(
-        Users(), Posts(), Tags(), site.Settings(), site.Redirects(), site.Images(), Notes(), ResearchPlans()
+        Users(),
+        Posts(),
+        Tags(),
+        site.Settings(),
+        site.Redirects(),
+        site.Images(),
+        Notes(),
+        ResearchPlans(),
+        JobRequests(),
     )
     db = Database(settings.database_url)
     try:

@@ -1,12 +1,20 @@
 import sys
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
+from datetime import timedelta
 
 import pytest
 from fastapi.testclient import TestClient
+from sqlalchemy import select, text
 
-from blogagent.errors import Invalid, RateLimited
+from blogagent import clock, limits
+from blogagent.db import Database
+from blogagent.errors import Conflict, Invalid, RateLimited, Unavailable
+from blogagent.jobs import leases, runner
 from blogagent.jobs.kinds import KINDS
+from blogagent.models import Change, Job
+from blogagent.services.changes import generation
+from blogagent.services.rows import total
 from blogagent.services.upkeep import jobs
 from tests.support.jobs import finished
 from tests.support.server import until
@@ -28,6 +36,13 @@ def kind(monkeypatch):
 def start(db, kind=TRIAL, owner=None, **arguments):
     with db.write() as session:
         return jobs.start(session, kind, owner, arguments)
+
+
+def recorded_steps(db):
+    with db.read() as session:
+        return session.scalar(
+            text(f"SELECT count(*) FROM {'' if db.is_sqlite else 'dbos.'}operation_outputs")
+        )
 
 
 def test_a_job_runs_its_steps_and_reports(client, db, kind):
@@ -78,3 +93,147 @@ def test_a_step_waits_out_a_rate_limit_and_a_refusal_fails_the_job(client, db, k
     start(db)
     [job] = finished(client)
     assert (job["status"], job["report"]) == ("failed", "It cannot be done.")
+
+
+def test_a_bug_fails_the_job_and_its_text_is_stored_nowhere(client, db, kind, caplog):
+    def slip():
+        raise ValueError("a private draft")
+
+    kind(lambda run: run.step(slip))
+    start(db)
+    [job] = finished(client)
+    assert job["status"] == "failed" and "private" not in job["report"]
+    assert "A job failed" in caplog.text and recorded_steps(db) == 0
+
+
+def test_one_job_of_a_single_kind_is_queued_while_another_runs(client, db, kind):
+    single, go = jobs.JobKind("trial", "Try it", single=True), threading.Event()
+    kind(lambda run: run.step(go.wait, 30))
+    first = start(db, single)
+    until(lambda: client.get(f"/api/jobs/{first}").json()["status"] == "running")
+    second = start(db, single)
+    assert second != first and start(db, single) == second
+    with db.read() as session:
+        assert leases.due(session, KINDS, ()) == []
+    go.set()
+    assert [job["status"] for job in finished(client)] == ["done", "done"]
+
+
+def test_progress_and_time_left_are_shown_and_are_no_change(client, blog, db, kind):
+    go, before = threading.Event(), blog.read(generation)
+    kind(lambda run: run.each([1, 2, 3], lambda batch: batch == [3] and go.wait(30)))
+    path = f"/api/jobs/{start(db)}"
+    job = until(lambda: (job := client.get(path).json())["done"] == 2 and job)
+    assert (job["status"], job["total"]) == ("running", 3) and job["seconds_left"] > 0
+    go.set()
+    assert finished(client)[0]["seconds_left"] is None
+    assert blog.read(generation) == before
+    assert client.post(f"{path}/cancel").status_code == 409
+
+
+def test_a_cancelled_job_cannot_write_even_in_the_middle_of_a_step(client, db, kind):
+    reached, go, left, wrote = threading.Event(), threading.Event(), threading.Event(), []
+
+    @kind
+    def write_late(run):
+        def work():
+            reached.set()
+            go.wait(30)
+            with run.write():
+                wrote.append(True)
+
+        try:
+            run.step(work)
+        finally:
+            left.set()
+
+    path = f"/api/jobs/{start(db)}"
+    until(reached.is_set)
+    client.post(f"{path}/cancel").raise_for_status()
+    go.set()
+    until(left.is_set)
+    assert not wrote and client.post(f"{path}/cancel").json()["status"] == "cancelled"
+
+
+def test_a_job_fails_once_its_owner_is_suspended(client, blog, db, kind):
+    ada, worked = blog.person("Ada"), []
+
+    def suspend(batch):
+        worked.extend(batch)
+        client.patch(f"/api/users/{ada.id}", json={"suspended": True}).raise_for_status()
+
+    kind(lambda run: run.each([1, 2], suspend))
+    start(db, owner=ada)
+    [job] = finished(client)
+    assert (job["status"], worked) == ("failed", [1]) and "suspended" in job["report"]
+
+
+def test_who_sees_and_cancels_a_job_depends_on_their_role(client, blog, db):
+    author, editor = blog.person("Al"), blog.person("Ed", "editor")
+    authors, editors, blogs = start(db, owner=author), start(db, owner=editor), start(db)
+
+    def seen(by):
+        return {job["id"] for job in client.get("/api/jobs", headers=blog.headers(by)).json()["items"]}
+
+    def cancel(job_id, by):
+        return client.post(f"/api/jobs/{job_id}/cancel", headers=blog.headers(by)).status_code
+
+    assert (seen(author), seen(editor), len(seen(blog.owner))) == ({authors}, {editors, blogs}, 3)
+    assert (cancel(editors, author), cancel(authors, editor), cancel(blogs, editor)) == (404, 404, 403)
+    assert (cancel(authors, author), cancel(editors, blog.owner), cancel(blogs, blog.owner)) == (200,) * 3
+
+
+def test_a_job_that_keeps_killing_its_server_is_given_up(blog, db, travel):
+    job_id, claims = start(db), []
+    for _ in range(limits.JOB_CRASHES + 1):
+        claims.append(blog.commit(leases.claim, job_id))
+        assert not blog.commit(leases.claim, job_id)
+        travel(clock.now() + leases.LEASE * 2)
+    assert claims == [True] * limits.JOB_CRASHES + [False]
+    assert blog.read(jobs.get_job, blog.owner, job_id).status == "failed"
+
+
+def test_a_job_that_died_after_its_change_does_not_make_another(app, blog, db, kind, travel):
+    kind(lambda run: pytest.fail("it ran again"))
+    job_id = start(db, owner=blog.owner)
+    blog.commit(leases.claim, job_id)
+    blog.post()
+    with db.write() as session:
+        session.get(Change, blog.last_change.id).turn_id = session.get(Job, job_id).turn_id
+    with pytest.raises(Conflict, match="Undo that instead"):
+        blog.commit(jobs.cancel, blog.owner, job_id)
+    travel(clock.now() + leases.LEASE * 2)
+    with TestClient(app, headers=blog.headers()) as client:
+        [job] = finished(client)
+    assert (job["status"], job["change_id"]) == ("done", blog.last_change.id)
+
+
+def test_finished_jobs_are_pruned(blog, db, travel):
+    for owner in [blog.owner, *[None] * 10]:
+        blog.commit(jobs.cancel, blog.owner, start(db, owner=owner))
+    assert blog.read(total, Job) == 1 + limits.SYSTEM_JOBS_KEPT
+    waiting = start(db)
+    travel(clock.now() + timedelta(days=limits.JOB_DAYS + 1))
+    blog.commit(jobs.cancel, blog.owner, last := start(db))
+    with db.read() as session:
+        assert set(session.scalars(select(Job.id))) == {waiting, last}
+
+
+def test_an_idle_server_drops_recorded_steps_and_shuts_dbos_down(client, db, kind, monkeypatch, travel):
+    kind(lambda run: run.each([1, 2], sum))
+    start(db)
+    finished(client)
+    assert recorded_steps(db) == 2 and runner._dbos.locked()
+    travel(clock.now() + leases.LEASE * 2)
+    monkeypatch.setattr(runner, "REST_SECONDS", 0)
+    until(lambda: not runner._dbos.locked())
+    assert recorded_steps(db) == 0
+    start(db)
+    assert [job["status"] for job in finished(client)] == ["done", "done"]
+
+
+def test_a_write_that_can_be_made_later_gives_up_on_a_held_lock(db, settings):
+    with closing(Database(settings.database_url)) as other, db.write():
+        for writer in (db, other):
+            with pytest.raises(Unavailable), writer.write(wait=0.01):
+                pass

@@ -32,6 +32,8 @@ EVERY_TOOL = [
     ("forget", {"note": "British spelling"}),
     ("calculate", {"expression": "6 * 7"}),
     ("research", {"question": "Why are there tides?", "queries": ["tides"]}),  # only planned, never approved
+    ("create_post", {"title": "Waves", "content": "![](https://old.example/wave.png)"}),
+    ("copy_images", {}),  # likewise
     ("delete_user", {"user": "Ada Reed"}),
     ("set_status", {"posts": ["Tides"], "to": "published"}),
 ]

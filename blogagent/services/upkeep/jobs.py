@@ -6,7 +6,7 @@ from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, delete, or_, select, true
+from sqlalchemy import ColumnElement, delete, or_, select, true, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
@@ -15,8 +15,10 @@ from blogagent.errors import Conflict, NotFound
 from blogagent.models import Change, Job, JobStatus
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.jobs import JobOut
+from blogagent.services.chat.reports import report_job
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import cursor_number, split_page, total
+from blogagent.services.site import staged_images
 
 UNFINISHED = Job.status.in_(["queued", "running"])
 _CHANGE_ID = select(Change.id).where(Change.turn_id == Job.turn_id).limit(1).scalar_subquery()
@@ -34,7 +36,6 @@ def start(
     kind: JobKind,
     owner: Actor | None = None,
     arguments: Mapping[str, Any] | None = None,
-    conversation: str | None = None,
 ) -> int:
     """The job is queued if and only if the session commits. Without an owner it is the blog's own."""
     insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
@@ -45,7 +46,7 @@ def start(
         arguments=dict(arguments or {}),
         owner_id=owner and owner.id,
         channel=owner.channel if owner else "command",
-        conversation=conversation,
+        asked_in=owner and owner.turn_id,
         turn_id=uuid4().hex,
     )
     # The update locks the queued job, which so cannot begin before it can see this transaction's writes.
@@ -84,9 +85,17 @@ def cancel(session: Session, actor: Actor, job_id: int) -> JobOut:
 
 
 def end(session: Session, job: Job, status: JobStatus, report: str) -> None:
+    """Call it with the blog's write lock."""
     job.status, job.report, job.finished_at = status, report, clock.now()
     job.slot = job.lease_until = job.seconds_left = None
+    staged_images.discard(session, job.id)
+    report_job(session, job, change_of(session, job))
     _prune(session, job)
+
+
+def forget_reports(session: Session) -> None:
+    """After an erasure, since they quote pieces of posts."""
+    session.execute(update(Job).where(Job.report != "").values(report=""))
 
 
 def change_of(session: Session, job: Job) -> int | None:

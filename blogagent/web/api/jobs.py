@@ -3,7 +3,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 
 from blogagent.schemas.base import Page, Paging
-from blogagent.schemas.jobs import JobOut
+from blogagent.schemas.jobs import CopyImages, JobOut
+from blogagent.services.site import remote_images
 from blogagent.services.upkeep import jobs
 from blogagent.web.api.common import RowId
 from blogagent.web.deps import Caller, Db
@@ -18,6 +19,17 @@ def list_jobs(paging: Annotated[Paging, Query()], db: Db, caller: Caller) -> Pag
         return jobs.list_jobs(session, caller, paging)
 
 
+@router.post("/copy-images", status_code=202)
+def copy_images(db: Db, caller: Caller, body: CopyImages | None = None) -> JobOut:
+    """Start copying the images that posts show from other sites into the blog. It ends in one change."""
+    with db.read() as session:
+        plan = remote_images.plan(session, caller, body.host if body else None)
+    with db.write() as session:
+        return jobs.get_job(
+            session, caller, jobs.start(session, remote_images.COPY_IMAGES, caller, plan.arguments())
+        )
+
+
 @router.get("/{job_id}")
 def get_job(job_id: RowId, db: Db, caller: Caller) -> JobOut:
     with db.read() as session:
@@ -27,5 +39,5 @@ def get_job(job_id: RowId, db: Db, caller: Caller) -> JobOut:
 @router.post("/{job_id}/cancel")
 def cancel_job(job_id: RowId, db: Db, caller: Caller) -> JobOut:
     """A job that has ended is a conflict, unless it was cancelled."""
-    with db.write(f"job {job_id}") as session:
+    with db.write() as session:
         return jobs.cancel(session, caller, job_id)
