@@ -18,6 +18,7 @@ class JobOut(BaseModel):
     change_id: int | None = Field(description="The change that it ended in")
     report: str = Field(description="What it did, or why it failed, as Markdown")
     owner_id: int | None = Field(description="Null for the blog's own work, such as indexing")
+    can_cancel: bool
     created_at: datetime
     finished_at: datetime | None
 

@@ -16,7 +16,18 @@ from tests.support.scripted import call, together
 CONSOLE = [
     *("", "/review", "/posts", "/posts?status=trashed", "/posts/new", "/posts/1", "/posts/1/revisions"),
     *("/people", "/people/1", "/people/2", "/changes", "/changes/4", "/conversations", "/tokens"),
-    *("/settings", "/site", "/redirects", "/images", "/notes", "/usage", "/import", "/signin", "/nowhere"),
+    *(
+        "/settings",
+        "/site",
+        "/redirects",
+        "/images",
+        "/notes",
+        "/usage",
+        "/import",
+        "/jobs",
+        "/signin",
+        "/nowhere",
+    ),
 ]
 ARTICLE = """Words, a [link](/posts/gone) and a note.[^1]
 

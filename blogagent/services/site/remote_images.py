@@ -55,9 +55,7 @@ class Plan:
 
 def plan(session: Session, actor: Actor, host: str | None = None) -> Plan:
     """For every post outside the trash. With a `host`, only the images that are there."""
-    actor.require("admin", ACT)
-    if earlier := session.scalar(select(Job.id).where(Job.kind == COPY_IMAGES.name, jobs.UNFINISHED)):
-        raise Conflict(f"Job {earlier} is copying remote images already. Wait for it, or cancel it.")
+    _check_may_start(session, actor)
     own, only = host_of(get_site(session).address or ""), host and host_of(f"//{host.split('//')[-1]}")
     shows = or_(Post.cover.contains("//"), Post.content.contains("!["), Post.content.contains("<img"))
     query = select(Post.id, Post.version, Post.cover, Post.content).where(Post.status != "trashed", shows)
@@ -71,6 +69,12 @@ def plan(session: Session, actor: Actor, host: str | None = None) -> Plan:
     if not found.versions:
         raise NotFound(f"No post shows an image from {quoted(only) if only else 'another site'}.")
     return found
+
+
+def start(session: Session, actor: Actor, planned: Plan) -> int:
+    """Apart from `plan`, which reads every post and so is best made without the write lock."""
+    _check_may_start(session, actor)
+    return jobs.start(session, COPY_IMAGES, actor, planned.arguments())
 
 
 def addresses_in(cover: str, content: str) -> list[str]:
@@ -93,6 +97,12 @@ def point_at_copies(post: Post, copy_of: Callable[[str], str | None]) -> None:
     if len(content.encode()) > limits.POST_BYTES:
         raise TooLarge(f"The new addresses would make post {post.id} too long. A post holds at most 1 MB.")
     post.cover, post.content = local(post.cover), content
+
+
+def _check_may_start(session: Session, actor: Actor) -> None:
+    actor.require("admin", ACT)
+    if earlier := session.scalar(select(Job.id).where(Job.kind == COPY_IMAGES.name, jobs.UNFINISHED)):
+        raise Conflict(f"Job {earlier} is copying remote images already. Wait for it, or cancel it.")
 
 
 def _address(written: str) -> str | None:

@@ -21,6 +21,7 @@ from blogagent.services.rows import cursor_number, split_page, total
 from blogagent.services.site import staged_images
 
 UNFINISHED = Job.status.in_(["queued", "running"])
+_UNDER_WAY = 5
 _CHANGE_ID = select(Change.id).where(Change.turn_id == Job.turn_id).limit(1).scalar_subquery()
 
 
@@ -54,19 +55,25 @@ def start(
     return session.connection().execute(job.returning(Job.id)).scalar_one()
 
 
-def list_jobs(session: Session, actor: Actor, paging: Paging, unfinished: bool = False) -> Page[JobOut]:
+def list_jobs(session: Session, actor: Actor, paging: Paging) -> Page[JobOut]:
     """The newest first."""
-    where = [_visible_to(actor), UNFINISHED if unfinished else true()]
-    query = select(Job, _CHANGE_ID).where(*where).order_by(Job.id.desc()).limit(paging.limit + 1)
+    where = _visible_to(actor)
+    query = select(Job, _CHANGE_ID).where(where).order_by(Job.id.desc()).limit(paging.limit + 1)
     if (before := cursor_number(paging)) is not None:
         query = query.where(Job.id < before)
     rows, after = split_page(session.execute(query).all(), paging, lambda row: row.Job.id)
-    return Page(items=[_job_out(*row) for row in rows], total=total(session, Job, *where), next=after)
+    return Page(items=[_job_out(actor, *row) for row in rows], total=total(session, Job, where), next=after)
+
+
+def under_way(session: Session, actor: Actor) -> list[JobOut]:
+    """The first few that are queued or running."""
+    query = select(Job).where(UNFINISHED, _visible_to(actor)).order_by(Job.id).limit(_UNDER_WAY)
+    return [_job_out(actor, job, None) for job in session.scalars(query)]
 
 
 def get_job(session: Session, actor: Actor, job_id: int) -> JobOut:
     job = _find(session, actor, job_id)
-    return _job_out(job, change_of(session, job))
+    return _job_out(actor, job, change_of(session, job))
 
 
 def cancel(session: Session, actor: Actor, job_id: int) -> JobOut:
@@ -81,7 +88,7 @@ def cancel(session: Session, actor: Actor, job_id: int) -> JobOut:
         raise Conflict(f"Job {job.id} has ended already.")
     if job.status != "cancelled":
         end(session, job, "cancelled", "")
-    return _job_out(job, None)
+    return _job_out(actor, job, None)
 
 
 def end(session: Session, job: Job, status: JobStatus, report: str) -> None:
@@ -124,6 +131,7 @@ def _find(session: Session, actor: Actor, job_id: int) -> Job:
     raise NotFound(f"There is no job {job_id} that you can see.")
 
 
-def _job_out(job: Job, change_id: int | None) -> JobOut:
-    stored = {name: getattr(job, name) for name in JobOut.model_fields if name != "change_id"}
-    return JobOut(**stored, change_id=change_id)
+def _job_out(actor: Actor, job: Job, change_id: int | None) -> JobOut:
+    may_cancel = job.owner_id == actor.id or actor.is_at_least("admin")
+    derived = {"change_id": change_id, "can_cancel": may_cancel and not (job.finished_at or change_id)}
+    return JobOut.model_validate({n: getattr(job, n) for n in JobOut.model_fields.keys() - derived} | derived)

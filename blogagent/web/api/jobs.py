@@ -25,9 +25,7 @@ def copy_images(db: Db, caller: Caller, body: CopyImages | None = None) -> JobOu
     with db.read() as session:
         plan = remote_images.plan(session, caller, body.host if body else None)
     with db.write() as session:
-        return jobs.get_job(
-            session, caller, jobs.start(session, remote_images.COPY_IMAGES, caller, plan.arguments())
-        )
+        return jobs.get_job(session, caller, remote_images.start(session, caller, plan))
 
 
 @router.get("/{job_id}")

@@ -17,6 +17,7 @@ from blogagent.web.console import (
     erasing,
     images,
     imports,
+    jobs,
     menus,
     notes,
     people,
@@ -34,7 +35,7 @@ from blogagent.web.console.visit import Here
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
 for module in (
     *(signin, chat, review, editor, posts, people, changes, imports, tokens),
-    *(settings, site, redirects, images, notes, menus, erasing),
+    *(settings, site, redirects, images, notes, jobs, menus, erasing),
 ):
     router.include_router(module.router)
 

@@ -22,7 +22,7 @@ from blogagent.services.people import signin, users
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.returned import returned_posts
 from blogagent.services.site import settings as site_settings
-from blogagent.services.upkeep import findings
+from blogagent.services.upkeep import findings, jobs
 from blogagent.web.console.rendering import render
 from blogagent.web.deps import Db
 
@@ -75,6 +75,7 @@ class Visit:
             # Names the typing that the browser holds. An id alone would be shared by blogs tried on one port.
             "writer": f"{self.actor.id}-{joined.timestamp()}",
             "recent": conversations.list_conversations(session, self.actor, Paging(limit=8)),
+            "under_way": jobs.under_way(session, self.actor),
             "has_password": signin.has_password(session, self.actor.id),
         }
         return HTMLResponse(self.part(session, template, **frame, **values))
