@@ -7,10 +7,16 @@ from blogagent.db import VERSION_TABLE, Database
 from blogagent.models.base import Base, Instant
 from blogagent.settings import load_settings
 
+# How the names of the tables begin that DBOS makes for itself, when the first job runs.
+DBOS_TABLES = (
+    *("dbos_", "workflow_", "operation_outputs", "notifications", "streams", "queues"),
+    *("application_versions", "event_dispatch_kv", "external_objects", "durable_object_state"),
+)
+
 
 def is_modelled(name: str | None, kind: str, _parents: Any) -> bool:
     """The search index differs by database, so migrations make it and no model describes it."""
-    return kind != "table" or not (name or "").startswith("post_search")
+    return kind != "table" or not (name or "").startswith(("post_search", *DBOS_TABLES))
 
 
 def render(kind: str, item: Any, _context: Any) -> str | Literal[False]:

@@ -53,7 +53,7 @@ class Runner:
         self._thread.join(_STOP_SECONDS + 3)
 
     def _watch(self) -> None:
-        while not self._closing:
+        while self._pause(POLL_SECONDS):
             try:
                 self._renew()
                 self._start_due()
@@ -62,10 +62,15 @@ class Runner:
                 pass  # requests report a database that is busy or away
             except Exception:
                 _log.exception("Jobs could not be started")
-                self._woken.wait(leases.LEASE.total_seconds())
-            self._woken.wait(POLL_SECONDS)
-            self._woken.clear()
+                self._pause(leases.LEASE.total_seconds())
         self._hand_back()
+
+    def _pause(self, seconds: float) -> bool:
+        """Whether to go on afterwards."""
+        if not self._closing:
+            self._woken.wait(seconds)
+            self._woken.clear()
+        return not self._closing
 
     def _renew(self) -> None:
         for run in list(self._runs.values()):

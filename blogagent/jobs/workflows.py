@@ -8,6 +8,7 @@ from uuid import uuid4
 
 from dbos import DBOS, Serializer, SetWorkflowID
 from dbos import error as dbos_error
+from sqlalchemy import func, select
 
 from blogagent import __version__
 from blogagent.db import Database
@@ -38,12 +39,15 @@ class Workflows:
         # With a handler in place DBOS adds none of its own, and its lines go through the server's log.
         log = logging.getLogger("dbos")
         log.handlers = [logging.NullHandler()]
+        with db.read() as session:  # beside the blog's tables, which needs no right to create a schema
+            schema = None if db.is_sqlite else session.scalar(select(func.current_schema()))
         self._engine = db.separate_engine()
         DBOS(
             config={
                 "name": "blogagent",
                 "system_database_engine": self._engine,
                 "system_database_url": db.url.render_as_string(hide_password=False),
+                "dbos_system_schema": schema,
                 "application_version": __version__,
                 "executor_id": uuid4().hex,  # so that it recovers nothing itself: leases decide that
                 "serializer": _Json(),

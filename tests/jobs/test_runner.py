@@ -1,9 +1,14 @@
+import subprocess
 import sys
 import threading
 from contextlib import closing, suppress
 from datetime import timedelta
+from uuid import uuid4
 
+import psycopg
 import pytest
+from alembic import command
+from alembic.config import Config
 from fastapi.testclient import TestClient
 from sqlalchemy import select, text
 
@@ -13,11 +18,16 @@ from blogagent.errors import Conflict, Invalid, RateLimited, Unavailable
 from blogagent.jobs import leases, runner
 from blogagent.jobs.kinds import KINDS
 from blogagent.models import Change, Job
+from blogagent.providers.base import Provider
 from blogagent.services.changes import generation
 from blogagent.services.rows import total
 from blogagent.services.upkeep import jobs
+from blogagent.web.app import create_app
+from tests.conftest import settings_for
+from tests.support.blog import Blog
 from tests.support.jobs import finished
-from tests.support.server import until
+from tests.support.scripted import Scripted
+from tests.support.server import ROOT, until
 
 TRIAL = jobs.JobKind("trial", "Try it")
 
@@ -40,9 +50,7 @@ def start(db, kind=TRIAL, owner=None, **arguments):
 
 def recorded_steps(db):
     with db.read() as session:
-        return session.scalar(
-            text(f"SELECT count(*) FROM {'' if db.is_sqlite else 'dbos.'}operation_outputs")
-        )
+        return session.scalar(text("SELECT count(*) FROM operation_outputs"))
 
 
 def test_a_job_runs_its_steps_and_reports(client, db, kind):
@@ -237,3 +245,31 @@ def test_a_write_that_can_be_made_later_gives_up_on_a_held_lock(db, settings):
         for writer in (db, other):
             with pytest.raises(Unavailable), writer.write(wait=0.01):
                 pass
+
+
+@pytest.mark.parametrize("backend", ["postgres"])
+def test_a_role_that_owns_only_its_schema_can_run_jobs(new_database, kind):
+    url, role = new_database(empty=True), f"role_{uuid4().hex}"
+    with psycopg.connect(url) as connection:
+        connection.execute(f"CREATE ROLE {role} LOGIN; CREATE SCHEMA AUTHORIZATION {role}")
+    kind(lambda run: run.each([1], sum))
+    app = create_app(settings_for(url.replace("blog@", f"{role}@")), Provider("test:scripted", Scripted()))
+    with TestClient(app) as client:
+        client.headers.update(Blog(app.state.db).headers())
+        start(app.state.db)
+        assert [job["status"] for job in finished(client)] == ["done"]
+
+
+def test_recorded_steps_are_not_taken_for_a_missing_migration(client, db, kind):
+    kind(lambda run: run.each([1], sum))
+    start(db)
+    finished(client)
+    with db.read() as session:
+        config = Config(attributes={"connection": session.connection()})
+        config.set_main_option("script_location", str(ROOT / "alembic"))
+        command.check(config)
+
+
+def test_the_server_starts_without_loading_dbos():
+    check = "import sys, blogagent.web.app; sys.exit('dbos' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0

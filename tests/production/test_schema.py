@@ -21,6 +21,7 @@ def test_no_request_gets_a_server_error(serve, blog, tmp_path):
         *("--max-examples", os.environ.get("FUZZ_EXAMPLES", "12"), "--generation-deterministic"),
         *("--suppress-health-check", "all", "--request-timeout", "120"),
         *("--exclude-operation-id", "revoke_token_api_tokens__token_id__delete"),  # it would lock itself out
+        *("--exclude-path", "/api/jobs/copy-images"),  # it would fetch the addresses that it had made up
     ]
     run = subprocess.run(
         command, cwd=tmp_path, env={"PATH": os.environ["PATH"]}, capture_output=True, text=True
