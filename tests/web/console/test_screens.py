@@ -118,8 +118,17 @@ def test_settings_link_only_the_pages_that_the_person_may_open(owner, blog, ente
     def tabs(console):
         return [link["href"].removeprefix("/admin") for link in console.page("/notes").select(".tabs a")]
 
-    assert tabs(owner) == ["/settings", "/site", "/redirects", "/images", "/notes", "/usage", "/import"]
-    assert tabs(enter(blog.person("Ed", "editor"))) == ["/images", "/notes", "/usage"]
+    assert tabs(owner) == [
+        "/settings",
+        "/site",
+        "/redirects",
+        "/images",
+        "/notes",
+        "/usage",
+        "/import",
+        "/jobs",
+    ]
+    assert tabs(enter(blog.person("Ed", "editor"))) == ["/images", "/notes", "/usage", "/jobs"]
 
 
 def test_token_use_is_ones_own_unless_one_is_an_admin(owner, blog, enter, say):
