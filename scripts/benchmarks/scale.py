@@ -6,18 +6,22 @@ The servers are `blogagent serve` with the real Gemini client, which talks to a 
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import timedelta
 from random import Random
 
 from sqlalchemy import insert, select
 
 from blogagent import clock
+from blogagent.errors import NotFound
 from blogagent.models import OWNER_ID, Message, Post, PostTag
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import Selection
+from blogagent.schemas.site import SiteUpdate
 from blogagent.services.posts import posts, search, tags
+from blogagent.services.references import find_post
 from blogagent.services.rows import chunks
+from blogagent.services.site import settings
 from blogagent.services.upkeep import mock, mock_text
 from scripts.benchmarks.bench import opened
 from tests.support import gemini
@@ -38,9 +42,24 @@ LINEAR = {
     "count by author": "/api/stats?group_by=author",
     "count by month": "/api/stats?group_by=month",
     "count by tag": "/api/stats?group_by=tag",
-    "search, word in 1% of posts": "/api/posts?limit=50&q=quayside",
-    "search, word in 10% of posts": "/api/posts?limit=50&q=ferry",
-    "search, word in every post": "/api/posts?limit=50&q=harbour",
+}
+SEARCHES = {
+    "word in 1% of posts": "quayside",
+    "word in 10% of posts": "ferries",
+    "word in every post": "harbour",
+    "two words": "ferry harbour",
+    "phrase in 1%": '"harbour quayside"',
+    "phrase in every post": '"the harbour"',
+    "OR and minus": "ferry OR tram -quayside",
+    "start of a word": "quays*",
+    "author's name": "Owner",
+}
+TITLE = "Crossing to the lighthouse island"
+TITLES = {
+    "exact": TITLE,
+    "some words": "lighthouse island",
+    "a slip": "lihgthouse",
+    "no such": "Lighthouse keeping",
 }
 
 
@@ -70,7 +89,7 @@ def _post(number, random, people, now):
     title, content, _ = mock_text.article(random)
     date, public = now - timedelta(minutes=random.randrange(1, 3 * 365 * 24 * 60)), random.random() < 0.8
     return {
-        "title": title,
+        "title": TITLE if number == 7 else title,
         "slug": f"post-{number}",
         "content": f"{content}\n\nWritten at the harbour{' quayside' * (number % 100 == 0)}"
         + " ferry" * (number % 10 == 0),
@@ -115,11 +134,33 @@ def milliseconds(request, *arguments):
     return took
 
 
+def searching(bench, database):
+    """In this process, for the sake of processor time, which leaves out PostgreSQL's own."""
+
+    def row(name, work, *arguments):
+        rounds = []
+        for _ in range(bench.size(9, 1)):
+            blog.write(settings.update_site, blog.owner, SiteUpdate(title=str(time.time())))  # forget totals
+            began = time.perf_counter(), time.process_time()
+            with suppress(NotFound):
+                blog.read(work, blog.owner, *arguments)
+            rounds.append((time.perf_counter() - began[0], time.process_time() - began[1]))
+        wall, processor = (statistics.median(times) * 1000 for times in zip(*rounds, strict=True))
+        bench.row(name, f"{wall:.0f} ms, {processor:.0f} ms of processor time", "under 100 ms", wall < 100)
+
+    with opened(database) as blog:
+        for name, query in SEARCHES.items():
+            row(f"search, {name}", posts.list_posts, Selection(q=query), Paging(limit=50))
+        for name, title in TITLES.items():
+            row(f"post by title, {name}", find_post, title)
+
+
 def run(bench):
     size = bench.size(100_000, 500)
     small_url, large_url = bench.database(), bench.database()
     (small_key, small_names), (large_key, large_names) = fill(small_url, size // 10), fill(large_url, size)
     print(f"  {size:,} posts and {size * 10:,} messages, against a tenth of that")
+    searching(bench, large_url)
     with (
         gemini.GeminiServer(then=model) as stand_in,
         closing(Server(bench.folder, small_url, stand_in.environment(), headers=small_key)) as small,

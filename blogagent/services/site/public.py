@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import MAXYEAR, datetime
-from typing import Any
 from urllib.parse import quote
 
 from sqlalchemy import ColumnElement, Select, and_, func, select, true, tuple_
@@ -51,6 +50,7 @@ class Article:
     updated: datetime
     authors: list[Link]
     tags: list[Link]
+    snippet: search.Snippet | None = None  # why a search found it
 
 
 @dataclass(frozen=True)
@@ -59,6 +59,7 @@ class Listing:
     total: int
     number: int
     last: int
+    completed: bool = False  # a search took its last word for the start of one
 
 
 def next_publication(session: Session) -> datetime | None:
@@ -87,7 +88,7 @@ def navigation(session: Session, most: int) -> list[Link]:
 
 
 def latest(session: Session, number: int, *, kind: str = "post", size: int = PER_PAGE) -> Listing:
-    return _listing(session, _public(kind), _NEWEST, number, size)
+    return _listing(session, _public(kind), number, size)
 
 
 def tagged(session: Session, slug: str, number: int, size: int = PER_PAGE) -> tuple[Link, Listing]:
@@ -101,9 +102,16 @@ def written_by(session: Session, slug: str, number: int, size: int = PER_PAGE) -
 
 
 def found(session: Session, query: str, number: int) -> Listing:
-    matches = search.matches(session, query)
-    wanted = select(Post.id).join(matches, matches.c.id == Post.id).where(is_public())
-    return _listing(session, wanted, (matches.c.rank, *_NEWEST), number, PER_PAGE)
+    meant = search.as_typed(session, query, is_public())
+    matches = search.matches(session, meant)
+    count = total(session, Post, Post.id == matches.c.id, is_public())
+    last = pages_for(count, PER_PAGE, number)
+    best = select(Post.id).where(Post.id == matches.c.id, is_public()).order_by(matches.c.rank, *_NEWEST)
+    shown = _page(session, best, number, PER_PAGE)
+    snippets = search.snippets(session, meant, [post.id for post in shown])
+    pairs = zip(shown, articles(session, shown), strict=True)
+    results = [replace(article, snippet=snippets.get(post.id)) for post, article in pairs]
+    return Listing(results, count, number, last, completed=meant != query)
 
 
 def topics(session: Session, most: int = 8) -> list[Link]:
@@ -237,19 +245,24 @@ def _listed_at(path: str) -> ColumnElement[bool]:
 
 def _filled(session: Session, path: str, number: int, size: int) -> Listing:
     """A tag or a person with nothing public must look like one that does not exist."""
-    listing = _listing(session, _public().where(_listed_at(path)), _NEWEST, number, size)
+    listing = _listing(session, _public().where(_listed_at(path)), number, size)
     if not listing.total:
         raise NotFound(_MISSING)
     return listing
 
 
-def _listing(session: Session, ids: Select[int], order: Sequence[Any], number: int, size: int) -> Listing:
+def _listing(session: Session, ids: Select[int], number: int, size: int) -> Listing:
     """Ids are counted and skipped in an index, so a deep page reads no more bodies than the first."""
     count = session.execute(select(func.count()).select_from(ids.subquery())).scalar_one()
     last = pages_for(count, size, number)
-    shown = session.scalars(ids.order_by(*order).offset((number - 1) * size).limit(size)).all()
-    posts = sorted(load(session, Post, shown), key=lambda post: shown.index(post.id))
-    return Listing(articles(session, posts), count, number, last)
+    return Listing(
+        articles(session, _page(session, ids.order_by(*_NEWEST), number, size)), count, number, last
+    )
+
+
+def _page(session: Session, ids: Select[int], number: int, size: int) -> list[Post]:
+    shown = session.scalars(ids.offset((number - 1) * size).limit(size)).all()
+    return sorted(load(session, Post, shown), key=lambda post: shown.index(post.id))
 
 
 def _links(session: Session, ids: Select[int]) -> list[Link]:
