@@ -14,9 +14,9 @@ DBOS_TABLES = (
 )
 
 
-def is_modelled(name: str | None, kind: str, _parents: Any) -> bool:
+def is_modelled(name: str | None, _kind: str, _parents: Any) -> bool:
     """The search index differs by database, so migrations make it and no model describes it."""
-    return kind != "table" or not (name or "").startswith(("post_search", *DBOS_TABLES))
+    return not (name or "").startswith(("post_search", *DBOS_TABLES))
 
 
 def render(kind: str, item: Any, _context: Any) -> str | Literal[False]:

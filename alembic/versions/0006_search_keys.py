@@ -30,3 +30,7 @@ def upgrade() -> None:
         "CREATE INDEX ix_post_search_keys ON post_search USING gin (post_search_keys(keyset)) "
         "WITH (gin_pending_list_limit = 1024)"
     )
+    # What a search asks of each post that it finds, so that it need not read their rows.
+    op.execute(
+        "CREATE INDEX post_search_posts ON posts (id, kind, status, published_at, dated_at, author_id)"
+    )

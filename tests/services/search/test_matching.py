@@ -82,6 +82,8 @@ def test_any_script_is_found_as_people_type_it(finds, body, query, near_miss):
 def test_comments_are_not_searched_unless_they_are_shown_as_code(finds):
     hidden = ["a <!-- secret --> b", "<div>\n<!-- one\n\nsecret -->\n</div>", "<!-- never closed\n\nsecret"]
     shown = ["`<!-- secret -->`", "```html\n<!-- secret -->\n```", "<!-- note -->\n\nsecret"]
+    hidden += ["- ```\n  code\n  ```\n\n<!-- secret -->", "`a` <!-- secret --> `b`", "<!-- ``` secret -->"]
+    shown += ["An opening <!-- keeps no secret"]
     assert finds(*hidden, *shown)("secret") == set(shown)
 
 
@@ -217,3 +219,12 @@ def test_both_databases_give_the_same_posts_with_the_same_ranks(blog, tmp_path):
             answers.append({query: rows(each, query) for query in queries})
     assert answers[0] == answers[1]
     assert sum(len({rank for _, rank in found}) > 1 for found in answers[0].values()) > 25
+
+
+@pytest.mark.parametrize("shortlist", [2, 4, 400])
+def test_the_best_matches_are_the_same_wherever_the_shortlist_ends(blog, monkeypatch, shortlist):
+    monkeypatch.setattr("blogagent.services.posts.search.matching._SHORTLIST", shortlist)
+    ids = [blog.post("Bee", status="private").id for _ in range(3)]
+    ids += [blog.post("Other", content="bee").id for _ in range(3)]
+    assert blog.read(search.best, "bee", 4) == [ids[2], ids[1], ids[0], ids[5]]
+    assert blog.read(search.best, "bee", 2, Post.status == "draft") == [ids[5], ids[4]]

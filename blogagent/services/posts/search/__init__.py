@@ -3,7 +3,7 @@
 from blogagent.services.posts.search import titles
 from blogagent.services.posts.search.excerpts import Snippet, snippets
 from blogagent.services.posts.search.index import is_current, purge, refresh, reindex
-from blogagent.services.posts.search.matching import as_typed, matches
+from blogagent.services.posts.search.matching import as_typed, best, matches
 from blogagent.services.posts.search.query import describe
 from blogagent.services.posts.search.splitting import TOKEN as WORD
 from blogagent.services.posts.search.splitting import stems, tokens, words
@@ -12,6 +12,7 @@ __all__ = [
     "WORD",
     "Snippet",
     "as_typed",
+    "best",
     "describe",
     "is_current",
     "matches",

@@ -17,6 +17,7 @@ from sqlalchemy import (
     or_,
     select,
     table,
+    text,
 )
 from sqlalchemy.orm import Session
 
@@ -107,4 +108,8 @@ def is_sqlite(session: Session) -> bool:
 
 
 def dialect_of(session: Session) -> Dialect[Any]:
-    return _Sqlite() if is_sqlite(session) else _Postgres()
+    if is_sqlite(session):
+        return _Sqlite()
+    # A search has many small subqueries, and compiling them takes far longer than running them.
+    session.execute(text("SET LOCAL jit = off"))
+    return _Postgres()

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Post
-from blogagent.services.posts.search.bodies import searched
+from blogagent.services.posts.search.bodies import COMMENT, searched
 from blogagent.services.posts.search.index import blog_stemmer
 from blogagent.services.posts.search.query import Term, parse
 from blogagent.services.posts.search.splitting import TOKEN, forms, is_unspaced, spelling, tokens
@@ -18,6 +18,7 @@ from blogagent.services.posts.search.splitting import TOKEN, forms, is_unspaced,
 _LENGTH = 200
 _LEAD = 50  # characters before the first hit
 _MOST_HITS = 200  # of one term, among which the best stretch is sought
+_MOST_TRIES = 10_000  # since a short word stands inside many others
 _DECORATION = re.compile(
     r"^[ \t]*+(?:(?:```|~~~).*|[-=|:* ]{3,}$|(?:#{1,6} |> ?|[-*+] )+)|\[\^[^\s\[\]]++\]|!?\[|[\]`]|\*+|~~",
     re.M,
@@ -47,7 +48,8 @@ def snippets(session: Session, query: str, ids: Sequence[int]) -> dict[int, Snip
 
 
 def _snippet(markdown: str, terms: Sequence[Term], stemmer: str) -> Snippet | None:
-    text = " ".join(_DECORATION.sub("", searched(markdown)[0]).split())
+    shown_text, _ = searched(re.sub(COMMENT, "", markdown, flags=re.S))  # even one that seems to be code
+    text = " ".join(_DECORATION.sub("", shown_text).split())
     written = {way: token for way in set(TOKEN.findall(text)) for token in tokens(way)[:1]}
     hits = sorted(
         (*span, number)
@@ -93,7 +95,7 @@ def _spans(text: str, written: dict[str, str], term: Term, stemmer: str) -> Iter
         ]
         return f"(?:{'|'.join(map(re.escape, sorted(ways, key=len, reverse=True))) or '(?!)'})"
 
-    for found in re.finditer(r"[\W_]{0,20}".join(map(pattern, term.tokens)), text):
+    for found in islice(re.finditer(r"[\W_]{0,20}".join(map(pattern, term.tokens)), text), _MOST_TRIES):
         if all(_is_edge(text, place) for place in found.span()):
             yield found.span()
 

@@ -6,10 +6,12 @@ from typing import Any
 
 from sqlalchemy import (
     BindParameter,
+    Case,
     ColumnElement,
     CompoundSelect,
     Select,
     Subquery,
+    and_,
     bindparam,
     case,
     false,
@@ -29,10 +31,13 @@ from blogagent.services.posts.search.splitting import spelled, tokens
 from blogagent.services.rows import exists
 
 Ids = Select[int] | CompoundSelect[int]
-_POINTS = {keys.IN_TITLE: 8, **dict.fromkeys(keys.OFTEN, 2)}  # for each term
-_BYLINE_POINTS = 7  # for each term, if they all name one author: above any mention, and below a title
 _WHOLE_TITLE_POINTS = 1_000
+# These three are given for each term.
+_TITLE_POINTS = 8
+_BYLINE_POINTS = 7  # if all terms name one author
+_LEVEL_POINTS = 2  # for each level of `keys.OFTEN`
 _RANKED_TERMS = 8
+_SHORTLIST = 400
 
 
 def matches(session: Session, query: str) -> Subquery:
@@ -46,10 +51,21 @@ def matches(session: Session, query: str) -> Subquery:
     where = [_is_in(post_id, ids) for ids in others]
     if asked.excluded:
         where.append(post_id.not_in(finder.any_of(asked.excluded)))
-    rank: ColumnElement[int] = literal(0)
-    for ids, points in finder.merits(query, asked.wanted[:_RANKED_TERMS]):
-        rank -= case((post_id.in_(ids), points), else_=0)
+    rank = -sum(finder.points(post_id, query, asked.wanted[:_RANKED_TERMS]), start=literal(0))
     return select(post_id, rank.label("rank")).where(*where).subquery()
+
+
+def best(session: Session, query: str, count: int, *where: ColumnElement[bool]) -> Sequence[int]:
+    """The ids of the best matches among these posts. Of equals, the one that was added last comes first."""
+    found = matches(session, query)
+    ranked = select(found.c.id).order_by(found.c.rank, found.c.id.desc())
+    if count <= _SHORTLIST:  # Most of the time goes on reading posts, so first try with a few.
+        shortlist = session.scalars(ranked.limit(_SHORTLIST)).all()
+        fits = and_(true(), *where).is_(true())  # as one test, so that no index but the ids' is tried
+        fitting = set(session.scalars(select(Post.id).where(Post.id.in_(shortlist), fits)))
+        if len(fitting) >= count or len(shortlist) < _SHORTLIST:
+            return [post_id for post_id in shortlist if post_id in fitting][:count]
+    return session.scalars(ranked.where(Post.id == found.c.id, *where).limit(count)).all()
 
 
 def as_typed(session: Session, query: str, *where: ColumnElement[bool]) -> str:
@@ -89,16 +105,22 @@ class _Finder:
         people = sorted({user_id for term in terms for user_id in self.people[term]})
         return union(holding, *_written_by(people)) if people else holding
 
-    def merits(self, query: str, terms: Sequence[Term]) -> Iterator[tuple[Ids, int]]:
-        yield self.index.ids(self.index.any_key([keys.whole_title(query)])), _WHOLE_TITLE_POINTS
+    def points(self, post_id: ColumnElement[int], query: str, terms: Sequence[Term]) -> Iterator[Case[int]]:
+        def has(test: Any) -> ColumnElement[bool]:
+            return post_id.in_(self.index.ids(test))
+
+        yield case((has(self.index.any_key([keys.whole_title(query)])), _WHOLE_TITLE_POINTS), else_=0)
         for term in terms:
-            for sign, points in _POINTS.items():
-                yield self.index.ids(self._keyed(sign, term)), points
-            if term.prefix:
-                started = self.index.any_key([keys.title_start(term.spelling)])
-                yield self.index.ids(started), _POINTS[keys.IN_TITLE]
+            in_title = [self._keyed(keys.IN_TITLE, term)]
+            in_title += [self.index.any_key([keys.title_start(term.spelling)])] if term.prefix else []
+            yield case((has(self.index.any_of(in_title)), _TITLE_POINTS), else_=0)
+            # The first level that a post does not reach decides, and for most that is the lowest.
+            levels = [~has(self._keyed(sign, term)) for sign in keys.OFTEN]
+            short = [(missed, level * _LEVEL_POINTS) for level, missed in enumerate(levels)]
+            yield case(*short, else_=len(levels) * _LEVEL_POINTS)
         if terms and (people := set.intersection(*({*self.people[term]} for term in terms))):
-            yield union(*_written_by(sorted(people))), _BYLINE_POINTS * len(terms)
+            theirs = union(*_written_by(sorted(people)))
+            yield case((post_id.in_(theirs), _BYLINE_POINTS * len(terms)), else_=0)
 
     def _holds(self, term: Term) -> Any:
         keyed = self._keyed(keys.ANYWHERE, term)
