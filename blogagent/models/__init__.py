@@ -3,6 +3,7 @@
 from blogagent.models.attempts import SignInAttempt
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, ChangeStatus, Channel
+from blogagent.models.facts import PostFacts, PostLink
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
@@ -53,6 +54,8 @@ __all__ = [
     "Note",
     "OldPath",
     "Post",
+    "PostFacts",
+    "PostLink",
     "PostTag",
     "Redirect",
     "ResearchPlan",

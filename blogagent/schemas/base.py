@@ -46,6 +46,10 @@ class Page(BaseModel, Generic[T]):
     next: str | None
 
 
+def as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [value]
+
+
 def problems(error: ValidationError | Any) -> str:
     """Validation errors as one sentence that names each field and cause, and repeats no input."""
     found = []

@@ -5,8 +5,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from blogagent import limits
-from blogagent.models import Kind, Role, Status
+from blogagent.models import Kind, Status
 from blogagent.schemas.base import Id, Input, SeenVersion
+from blogagent.schemas.selection import Selection, Words
 
 
 def within_post_limit(text: str) -> str:
@@ -40,8 +41,6 @@ Excerpt = Annotated[str, StringConstraints(max_length=2000)]
 TagName = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 TagNames = Annotated[list[TagName], Field(max_length=100)]
 Time = Annotated[datetime, AfterValidator(_sane_time)]
-Words = Annotated[str, StringConstraints(max_length=200)]
-Order = Literal["newest", "oldest", "relevance"]
 Dimension = Literal["author", "tag", "status", "month", "year"]
 
 
@@ -68,27 +67,10 @@ class PostCreate(_PostFields):
 class PostUpdate(_PostFields):
     """Fields that are absent or null stay as they are."""
 
-    read_only = ("id", "url", "mock", "created_at", "updated_at")
+    read_only = ("id", "url", "mock", "created_at", "updated_at", "words")
 
     title: Title | None = None
     version: SeenVersion = None
-
-
-class Selection(Input):
-    """A set of posts: those that meet every condition. The trash is left out unless it is asked for."""
-
-    ids: Annotated[list[Id], Field(max_length=1000)] | None = None
-    kind: Kind | Literal["any"] = "post"
-    status: Status | None = None
-    author_id: Id | None = Field(None, description="As the main author")
-    byline_id: Id | None = Field(None, description="As the main author or a co-author")
-    role: Role | None = Field(None, description="The author's role")
-    tag: Words | None = None
-    untagged: bool = False
-    q: Words | None = Field(None, description="Words that all stand in the title or body")
-    period: Words | None = Field(None, description='Such as "2025", "last month" or "March to May 2025"')
-    since: Words | None = Field(None, description="From the start of this date, month or year")
-    until: Words | None = Field(None, description="To the end of this date, month or year")
 
 
 class PostSummary(BaseModel):
@@ -111,6 +93,10 @@ class PostSummary(BaseModel):
     version: int
 
 
+class ListedPost(PostSummary):
+    words: int = Field(description="In the body, as a reader gets it")
+
+
 class PostOut(PostSummary):
     content: str
 
@@ -125,6 +111,20 @@ class Stats(BaseModel):
     summary: str = Field(description="The total with every filter applied, in words")
     group_by: list[Dimension]
     groups: list[Group]
+
+
+class StatsPage(Stats):
+    """As many groups as a table can show."""
+
+    row_totals: dict[str, int] = Field({}, description="Over all columns, where only some are here")
+    note: str = Field("", description="What is left out, as Markdown")
+
+    def rows(self, only_column: str) -> dict[str, dict[str, int]]:
+        """Counts by the first key, and then by the second."""
+        rows: dict[str, dict[str, int]] = {}
+        for group in self.groups:
+            rows.setdefault(group.keys[0], {})[[*group.keys, only_column][1]] = group.count
+        return rows
 
 
 class Revision(BaseModel):

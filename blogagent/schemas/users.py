@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Annotated, Literal
 
 from email_validator import EmailNotValidError, validate_email
@@ -5,6 +6,7 @@ from pydantic import AfterValidator, BaseModel, Field, StringConstraints
 
 from blogagent.models import Role
 from blogagent.schemas.base import Input, SeenVersion
+from blogagent.schemas.selection import Count, Words
 
 
 def normal_email(text: str) -> str:
@@ -31,7 +33,7 @@ class UserCreate(Input):
 class UserUpdate(Input):
     """Fields that are absent or null stay as they are."""
 
-    read_only = ("id", "slug", "mock")
+    read_only = ("id", "slug", "mock", "posts", "last_post_at")
 
     name: Name | None = None
     email: Email | None = None
@@ -42,8 +44,21 @@ class UserUpdate(Input):
 
 
 class UserFilter(Input):
+    """People who meet every condition. Their posts are the published ones, co-authored ones included."""
+
     role: Role | None = None
-    q: str | None = Field(None, max_length=200, description="Part of a name")
+    q: Words | None = Field(None, title="Name", description="Part of a name")
+    min_posts: Count | None = Field(None, title="Fewest posts")
+    max_posts: Count | None = Field(None, title="Most posts")
+    period: Words | None = Field(None, title="Count posts in", description="Count only its posts")
+    last_post: Words | None = Field(None, description='A period: "before 2023"')
+    no_posts_in: Words | None = Field(None, description='A period: "since 2022"')
+    order: Literal["most_posts", "fewest_posts", "latest_post", "longest_silent"] | None = None
+
+    @property
+    def is_about_posts(self) -> bool:
+        others = UserFilter.model_fields.keys() - {"role", "q"}
+        return any(getattr(self, name) not in (None, "") for name in others)
 
 
 class UserOut(BaseModel):
@@ -56,3 +71,8 @@ class UserOut(BaseModel):
     suspended: bool
     mock: bool
     version: int
+
+
+class ListedUser(UserOut):
+    posts: int | None = Field(None, description="Null unless the list is filtered or ordered by posts")
+    last_post_at: datetime | None = None

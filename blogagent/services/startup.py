@@ -1,5 +1,6 @@
 """Opening a blog, and founding it on first start."""
 
+import logging
 from zoneinfo import available_timezones
 
 from tzlocal import get_localzone_name
@@ -12,11 +13,14 @@ from blogagent.services.chat.tables import Notes, ResearchPlans
 from blogagent.services.people.access import Actor
 from blogagent.services.people.tables import Users
 from blogagent.services.posts import search
+from blogagent.services.posts import facts
 from blogagent.services.posts.tables import Posts, Tags
-from blogagent.services.rows import exists
+from blogagent.services.rows import chunks, exists
 from blogagent.services.site import tables as site
 from blogagent.services.upkeep.job_requests import JobRequests
 from blogagent.settings import Settings
+
+_WORTH_TELLING = 2000  # posts, which take some seconds
 
 
 def open_blog(settings: Settings) -> Database:
@@ -37,6 +41,7 @@ def open_blog(settings: Settings) -> Database:
         if not _is_founded(db):
             _found(db, settings.timezone or get_localzone_name())
         _refresh_search(db)
+        _measure_old_posts(db)
     except BaseException:
         db.close()
         raise
@@ -54,6 +59,17 @@ def _refresh_search(db: Database) -> None:
             return
     with db.write() as session:
         search.refresh(session)
+
+
+def _measure_old_posts(db: Database) -> None:
+    """In short transactions, so that other replicas can write and an interrupted start keeps its work."""
+    with db.read() as session:
+        post_ids = facts.unmeasured(session)
+    if len(post_ids) > _WORTH_TELLING:
+        logging.getLogger(__name__).warning("measuring %d posts, once, after the upgrade", len(post_ids))
+    for chunk in chunks(post_ids):
+        with db.write() as session:
+            facts.refresh(session, chunk)
 
 
 def _found(db: Database, timezone: str | None) -> None:

@@ -57,7 +57,7 @@ def localise(naive: datetime, zone: ZoneInfo) -> datetime:
     return local.astimezone(UTC)
 
 
-def parse_time(words: str, zone: ZoneInfo) -> datetime:
+def parse_time(words: str, zone: ZoneInfo, *, may_be_past: bool = False) -> datetime:
     """A time to publish at. A past, ambiguous or non-existent one is asked about."""
     if _tidy(words) in ("now", "right now", "immediately", "right away", "asap"):
         return clock.now()
@@ -65,7 +65,7 @@ def parse_time(words: str, zone: ZoneInfo) -> datetime:
         instant = _instant(words, zone)
     except (ValueError, OverflowError):
         raise Ambiguous(f"When is {quoted(words)}? Say it like “Friday 9am” or “3 March 14:30”.") from None
-    if instant < clock.now():
+    if instant < clock.now() and not may_be_past:
         raise Ambiguous(f"{show_time(instant, zone)} is in the past. Did you mean now, or a later time?")
     return instant
 

@@ -19,11 +19,13 @@ from blogagent.services.people.access import Actor, current
 from blogagent.tools.receipts import for_model, receipt
 
 LONGEST_RESULT = 8000
+_FILLER = 3  # so many blank arguments in one call are not meant
 
 
 class Arguments(Input):
     model_config = ConfigDict(coerce_numbers_to_str=True)
     clearable: ClassVar[tuple[str, ...]] = ()  # text that an empty string removes
+    telling: ClassVar[tuple[str, ...]] = ()  # arguments that would select more if 0 or [] were dropped
 
     @model_validator(mode="before")
     @classmethod
@@ -35,6 +37,9 @@ class Arguments(Input):
         said = {
             k: _whole(v) for k, v in given.items() if v or v is False or (k in required and v is not None)
         }
+        blank = {name: value for name, value in given.items() if value in ("", 0, [])}
+        if len(blank) < _FILLER:
+            said |= {name: _whole(blank[name]) for name in cls.telling if blank.get(name, "") != ""}
         if said.keys() <= required:  # beside another edit, an empty string is only filler
             said |= {name: "" for name in cls.clearable if given.get(name) == ""}
         return said
@@ -56,6 +61,7 @@ class Result:
     ok: bool = True
     caption: str = ""  # a list's total, which the reply carries if the model words the list itself
     remark: str = ""  # what the receipt says beyond the change itself
+    selected: str = ""  # the posts that a write was asked for, in words
 
 
 @dataclass
@@ -134,7 +140,11 @@ class Tool:
             return self._write(db, actor, arguments, (*extends, overlap.change_id))
         remark = " ".join(filter(None, [write.record.remark, result.text]))
         if write.change is None:
-            result.text = result.receipt = remark or "Nothing changed: it was already so."
+            remark = remark or "Nothing changed: it was already so."
+        if result.selected:
+            remark = f"{remark} Selected: {result.selected}.".strip()
+        if write.change is None:
+            result.text = result.receipt = remark
             return result
         result.change, result.remark = write.change, remark
         result.text = f"{for_model(write.change)} {remark}".strip()

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection, TagRename
+from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
+from blogagent.schemas.selection import Selection
 from blogagent.services.posts import bulk, stats, tags
 from blogagent.services.references import find_tag_name
 from blogagent.text import counted
@@ -42,25 +43,26 @@ class TagNames(Arguments):
 def set_status(call: Call, given: StatusChange) -> Result:
     """Publish, submit, schedule, withdraw (to draft), make private, delete (to trashed) or restore posts."""
     posts = given.selection(call, trashed=given.to == "restored")
-    bulk.move(call.session, call.actor, Move(posts=posts, status=given.to, when=given.when))
-    return Result()
+    echo = _echo(call, bulk.to_move(data := Move(posts=posts, status=given.to, when=given.when)))
+    bulk.move(call.session, call.actor, data)
+    return echo
 
 
 def replace_text(call: Call, given: TextChange) -> Result:
     """Fix a word or rewrite a passage, in titles and bodies: of the selected posts, or else everywhere."""
-    posts = given.selection(call, kind=given.kind or "any")
+    echo = _echo(call, posts := given.selection(call, kind="any"))
     data = Replace(posts=posts, find=given.find, replace=given.replace, in_code=given.in_code)
     assert call.write
     call.write.remark(bulk.replace_text(call.session, call.actor, data))
-    return Result()
+    return echo
 
 
 def tag_posts(call: Call, given: TagChange) -> Result:
     """Add tags to, or remove tags from, the selected posts."""
     remove = [find_tag_name(call.session, call.actor, name) for name in given.remove]
-    posts = given.selection(call, kind=given.kind or ("post" if given.add else "any"))
+    echo = _echo(call, posts := given.selection(call, kind="post" if given.add else "any"))
     bulk.retag(call.session, call.actor, Retag(posts=posts, add=given.add, remove=remove))
-    return Result()
+    return echo
 
 
 def rename_tag(call: Call, given: TagNames) -> Result:
@@ -73,14 +75,21 @@ def rename_tag(call: Call, given: TagNames) -> Result:
 
 def set_authors(call: Call, given: AuthorChange) -> Result:
     """Hand the selected posts to a new author, or change their co-authors."""
+    echo = _echo(call, posts := given.selection(call))
     data = Reassign(
-        posts=given.selection(call),
+        posts=posts,
         author_id=call.user(given.new_author),
         add_coauthor_id=call.user(given.add_coauthor),
         remove_coauthor_id=call.user(given.remove_coauthor),
     )
     bulk.reassign(call.session, call.actor, data)
-    return Result()
+    return echo
+
+
+def _echo(call: Call, posts: Selection) -> Result:
+    """Taken before the change, which may move posts out of the selection. Named posts need none."""
+    is_filtered = posts.exclude or posts.given().keys() - {"ids", "kind"}
+    return Result(selected=bulk.describe(call.session, call.actor, posts) if is_filtered else "")
 
 
 TOOLS = [

@@ -4,62 +4,68 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
-from blogagent.models import Role
-from blogagent.schemas.posts import Dimension, Stats
+from blogagent.schemas.base import as_list
+from blogagent.schemas.posts import Dimension, Stats, StatsPage
+from blogagent.schemas.selection import Selection
 from blogagent.services.posts import stats
 from blogagent.text import counted, plain
 from blogagent.tools.base import Call, Result, Tool
 from blogagent.tools.selection import Filters
 
-_MOST_ROWS, _MOST_COLUMNS = 40, 13
+_MOST_CHARTED = 600
 
 
 class Counting(Filters):
-    role: Role | None = Field(None, description="The author's")
-    group_by: Annotated[list[Dimension], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)] = Field(
+    group_by: Annotated[list[Dimension], BeforeValidator(as_list)] = Field(
         default_factory=list, description="One or two"
     )
+    page: int = Field(1, ge=1, le=1_000_000)
 
 
 def count_posts(call: Call, given: Counting) -> Result:
-    """Count posts, in total or in groups."""
-    wanted = given.selection(call, role=given.role)
-    counts = stats.count_posts(call.session, call.actor, wanted, given.group_by or ["status"])
-    line = counts.summary if call.actor.is_at_least("editor") else f"{counts.summary} that you can see"
+    """Count posts, in total or in groups, largest first."""
+    wanted = given.selection(call)
     if given.group_by:
-        text = f"{line}, by {' and '.join(given.group_by)}:\n\n{_table(counts)}"
-        kept = counts.model_copy(update={"groups": counts.groups[:600]})
-        return Result(text, text, kept.model_dump() | {"groups_left_out": len(counts.groups[600:])})
-    if counts.total and not given.status:
+        return _grouped(call, wanted, given)
+    counts = stats.count_posts(call.session, call.actor, wanted, ["status"])
+    line = _summary(call, counts)
+    if counts.total and not wanted.status:
         line += ": " + ", ".join(f"{group.count:,} {group.keys[0]}" for group in counts.groups if group.count)
     line += "."
-    if wanted.author_id:
-        either = wanted.model_copy(update={"author_id": None, "byline_id": wanted.author_id})
-        if shared := stats.count_posts(call.session, call.actor, either).total - counts.total:
+    if (wanted.author_id or wanted.author_ids) and not wanted.limit:
+        either = stats.count_posts(call.session, call.actor, given.selection(call, coauthors=True))
+        if shared := either.total - counts.total:
             line += f" Also a co-author of {counted(shared, 'other')}."
     return Result(line, line, {"total": counts.total})
 
 
-def _table(counts: Stats) -> str:
-    rows: dict[str, dict[str, int]] = {}
-    for group in counts.groups:
-        rows.setdefault(group.keys[0], {})[group.keys[1] if len(group.keys) > 1 else "posts"] = group.count
-    columns = list(next(iter(rows.values()), {"posts": 0}))
-    # Of a long run of months or years, the latest are the ones that people want.
-    is_time = [dimension in ("month", "year") for dimension in counts.group_by]
-    names = list(rows)[-_MOST_ROWS:] if is_time[0] else list(rows)[:_MOST_ROWS]
-    shown = columns[-_MOST_COLUMNS:] if is_time[-1] else columns[:_MOST_COLUMNS]
+def _grouped(call: Call, wanted: Selection, given: Counting) -> Result:
+    counts = stats.count_page(call.session, call.actor, wanted, given.group_by, given.page)
+    heading = f"{_summary(call, counts)}, by {' and '.join(given.group_by)}"
+    blocks = [f"{heading}:", _table(counts), counts.note] if counts.groups else [f"{_summary(call, counts)}."]
+    text = "\n\n".join(filter(None, blocks))
+    if given.group_by in (["month"], ["year"]) and counts.note and given.page == 1:
+        series = stats.count_posts(call.session, call.actor, wanted, given.group_by)
+        if len(series.groups) <= _MOST_CHARTED:  # a chart has room for what a table has not
+            counts = StatsPage(**dict(series))
+    return Result(text, text, counts.model_dump())
+
+
+def _summary(call: Call, counts: Stats) -> str:
+    return counts.summary if call.actor.is_at_least("editor") else f"{counts.summary} that you can see"
+
+
+def _table(counts: StatsPage) -> str:
+    rows = counts.rows("posts")
+    for name, number in counts.row_totals.items():
+        rows[name][f"every {counts.group_by[1]}"] = number
+    columns = list(next(iter(rows.values())))
     lines = [
-        [counts.group_by[0], *(plain(column, 30) for column in shown)],
-        ["---", *["--:"] * len(shown)],
-        *([plain(name, 50), *(f"{rows[name][column]:,}" for column in shown)] for name in names),
+        [counts.group_by[0], *(plain(column, 30) for column in columns)],
+        ["---", *["--:"] * len(columns)],
+        *([plain(name, 50), *(f"{number:,}" for number in row.values())] for name, row in rows.items()),
     ]
-    table = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-    if len(names) * len(shown) < len(counts.groups):
-        table += (
-            f"\n\nThat is {len(names) * len(shown):,} of {len(counts.groups):,} groups; `/api/stats` has all."
-        )
-    return table
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 TOOLS = [Tool(count_posts)]

@@ -1,17 +1,17 @@
 """Tools that write, read and edit one post, and list many."""
 
-from typing import Literal
-
 from pydantic import Field
 
 from blogagent.errors import Invalid
 from blogagent.models import Kind
 from blogagent.schemas.base import Paging
-from blogagent.schemas.posts import PostCreate, PostSummary, PostUpdate
+from blogagent.schemas.posts import ListedPost, PostCreate, PostSummary, PostUpdate
+from blogagent.schemas.selection import Selection
 from blogagent.services.changes import written_by_others
 from blogagent.services.people import users
 from blogagent.services.posts import posts, revisions
-from blogagent.services.posts.selection import choose
+from blogagent.services.posts.dating import new_date
+from blogagent.services.posts.selection import choose, order_name
 from blogagent.services.references import find_post
 from blogagent.services.site.settings import zone
 from blogagent.services.times import show_day, show_time
@@ -44,7 +44,7 @@ class Reading(OnePost):
 
 
 class PostList(Paged, Filters):
-    order: Literal["newest", "oldest"] | None = None
+    pass
 
 
 class PostEdit(OnePost):
@@ -53,6 +53,9 @@ class PostEdit(OnePost):
     title: str | None = Field(None, description="New title")
     slug: str | None = None
     excerpt: str | None = None
+    cover: str | None = Field(None, description='An image\'s address, or "none"')
+    cover_alt: str | None = None
+    date: str | None = Field(None, description='The date shown: "3 March 2019"')
     append: str | None = Field(None, description="Markdown to add at the end")
     content: str | None = Field(None, description="Only when asked to replace the whole body")
 
@@ -83,21 +86,24 @@ def get_post(call: Call, given: Reading) -> Result:
 
 
 def list_posts(call: Call, given: PostList) -> Result:
-    """List or search posts: newest first, or best match first with text."""
-    wanted, paging = given.selection(call), Paging(limit=given.limit)
-    page = posts.list_posts(call.session, call.actor, wanted, paging, given.order, skip=given.skip)
+    """List posts, co-authored ones too: newest first, or best match first with text."""
+    # Here the limit is the size of a page, so that the total is still that of all.
+    wanted = given.selection(call, coauthors=True).model_copy(update={"limit": None})
+    page = posts.list_posts(call.session, call.actor, wanted, Paging(limit=given.limit), skip=given.skip)
     heading = choose(call.session, call.actor, wanted).phrase(page.total)
-    heading += f", {given.order} first" if given.order else ""
-    text = numbered(heading, [_line(call, post) for post in page.items], page.total, given)
+    heading += f", {order_name(wanted)} first" if wanted.order else ""
+    lines = [_line(call, post) + _marks(call, wanted, post) for post in page.items]
     return Result(
-        text, data={"posts": [post.id for post in page.items], "total": page.total}, caption=f"{heading}."
+        numbered(heading, lines, page.total, given),
+        data={"posts": [post.id for post in page.items], "total": page.total},
+        caption=f"{heading}.",
     )
 
 
 def update_post(call: Call, given: PostEdit) -> Result:
-    """Retitle a post, set its slug or excerpt, or append to it. To edit its text use replace_text."""
+    """Set a post's title, slug, excerpt, cover or date, or append. To edit its text use replace_text."""
     if not (edits := given.model_dump(exclude={"post"}, exclude_none=True)):
-        raise Invalid("What should change: its title, slug, excerpt or text?")
+        raise Invalid("What should change: its title, slug, excerpt, cover, date or text?")
     post = posts.get_post(call.session, call.actor, given.id(call))
     if given.content is not None and call.write:
         call.write.wait_because("it replaces a whole body")
@@ -105,6 +111,12 @@ def update_post(call: Call, given: PostEdit) -> Result:
         body = edits.get("content", post.content)
         gap = "" if not body or body.endswith("\n\n") else "\n" if body.endswith("\n") else "\n\n"
         edits["content"] = body + gap + addition
+    if given.cover:
+        edits["cover"] = "" if given.cover.lower() == "none" else given.cover
+        if edits["cover"] != post.cover:  # the old description is of another picture
+            edits.setdefault("cover_alt", "")
+    if date := edits.pop("date", None):
+        edits["published_at"] = new_date(post, date, zone(call.session))
     posts.update_post(call.session, call.actor, post.id, PostUpdate(**edits))
     return Result()
 
@@ -147,6 +159,16 @@ def _line(call: Call, post: PostSummary) -> str:
     return (
         f"{quoted(post.title)} ({post.kind} {post.id}) by {listed(names, most=3)}; {post.status} {when}{tags}"
     )
+
+
+def _marks(call: Call, wanted: Selection, post: ListedPost) -> str:
+    """Why it is in the list, where its line would not show that."""
+    marks = f"; {counted(post.words, 'word')}" if wanted.is_about_length else ""
+    asked = {wanted.byline_id, *(wanted.byline_ids or ())}
+    if post.author_id not in asked and (shared := [i for i in post.coauthor_ids if i in asked]):
+        names = [plain(users.user_row(call.session, i).name, 40) for i in shared]
+        marks += f"; co-authored by {listed(names, most=3)}"
+    return marks
 
 
 TOOLS = [

@@ -1,53 +1,128 @@
-"""The arguments with which a tool names a set of posts."""
+"""The flat arguments with which a tool names a set of posts, and the words that explain them.
 
-from typing import Annotated, Any
+Both are made from the fields of `Selection`.
+"""
 
-from pydantic import BeforeValidator, Field, model_validator
+import re
+from typing import TYPE_CHECKING, Annotated, Any
 
-from blogagent.models import Kind, Status
-from blogagent.schemas.posts import Selection
+from pydantic import BeforeValidator, Field, create_model, model_validator
+
+from blogagent.errors import Invalid
+from blogagent.schemas.base import as_list
+from blogagent.schemas.fields import Described
+from blogagent.schemas.selection import FIELDS, MOST_EXCLUSIONS, Selection
 from blogagent.services import references
+from blogagent.services.posts.linking import is_address
+from blogagent.text import listed
 from blogagent.tools.base import Arguments, Call
 
-Texts = Annotated[list[str], BeforeValidator(lambda value: value if isinstance(value, list) else [value])]
+Texts = Annotated[list[str], BeforeValidator(as_list)]
+
+ARGUMENTS = {field.argument: field for field in FIELDS.values() if field.argument}
+GUIDE = (
+    "Tools select posts by: "
+    + ", ".join(f"{name} ({field.hint})" if field.hint else name for name, field in ARGUMENTS.items())
+    + '. All given must hold; none means all posts. Each entry of exclude leaves posts out: ["tag: news", '
+    '"author: Ada; period: 2020"] drops news, and Ada\'s of 2020.'
+)
+_WITH_COAUTHORS = {"author_id": "byline_id", "author_ids": "byline_ids"}
+_NEXT_CONDITION = re.compile(r";\s*(?=\w+\s*(?:[:=;]|$))")
 
 
-class Filters(Arguments):
-    """The system prompt explains these once, which is cheaper than in every tool that has them."""
+def _argument(field: Described) -> Any:
+    """Without its description: `GUIDE` gives that once, which is cheaper than in every tool."""
+    if not field.names:
+        return field.annotation | None, None
+    return (Annotated[Texts, Field(max_length=200)] if field.many else str) | None, None
 
-    author: str | None = None
-    status: Status | None = None
-    tag: str | None = None
-    untagged: bool = False
-    text: str | None = None
-    period: str | None = None
-    kind: Kind | None = None
 
-    def selection(self, call: Call, **more: Any) -> Selection:
-        return Selection(
-            author_id=call.user(self.author),
-            status=self.status,
-            tag=references.find_tag_name(call.session, call.actor, self.tag) if self.tag else None,
-            untagged=self.untagged,
-            q=self.text,
-            period=self.period,
-            **{"kind": self.kind or "post", **more},
-        )
+def _conditions_in(entry: Any) -> Any:
+    """Reads "author: Ada; period: 2020"."""
+    if not isinstance(entry, str):
+        return entry
+    found: dict[str, Any] = {}
+    for part in _NEXT_CONDITION.split(entry.strip()):
+        name, *rest = (piece.strip() for piece in re.split("[:=]", part, maxsplit=1))
+        field = ARGUMENTS.get(name)
+        if field is None or not (any(rest) or field.type is bool):
+            names = listed(list(ARGUMENTS), most=50, last="or")
+            raise ValueError(f'write it like "tag: news", starting with {names}')
+        if name in found and not field.many:
+            raise ValueError(f"{name} stands twice in one entry. Give each an entry of its own")
+        value = rest[0] if rest else True
+        found[name] = [*found.get(name, ()), value] if field.many else value
+    return found
+
+
+if TYPE_CHECKING:
+
+    class _Generated(Arguments): ...
+
+else:
+    _Generated = create_model(
+        "_Generated", __base__=Arguments, **{name: _argument(field) for name, field in ARGUMENTS.items()}
+    )
+
+
+class _Conditions(_Generated):
+    telling = tuple(name for name, field in ARGUMENTS.items() if field.many or field.takes_zero)
+
+    def conditions(self, call: Call, *, coauthors: bool, trashed: bool) -> dict[str, Any]:
+        found = {}
+        for name, field in ARGUMENTS.items():
+            if (value := getattr(self, name)) is None:
+                continue
+            if value == []:
+                raise Invalid(f"`{name}` is empty. Name some, or leave it out.")
+            each = [_looked_up(call, field, item, trashed) for item in as_list(value)]
+            key = _WITH_COAUTHORS.get(field.name, field.name) if coauthors else field.name
+            found[key] = each if field.many else each[0]
+        return found
+
+
+class Filters(_Conditions):
+    exclude: Annotated[
+        list[Annotated[_Conditions, BeforeValidator(_conditions_in, json_schema_input_type=str)]],
+        Field(max_length=MOST_EXCLUSIONS),
+        BeforeValidator(as_list),
+    ] = []  # noqa: RUF012
+
+    def selection(
+        self, call: Call, *, kind: str = "post", coauthors: bool = False, trashed: bool = False
+    ) -> Selection:
+        """`kind` is the default. To leave out a person's posts always leaves out those that they co-wrote."""
+        exclude = [each.conditions(call, coauthors=True, trashed=trashed) for each in self.exclude]
+        wanted = self.conditions(call, coauthors=coauthors, trashed=trashed)
+        return Selection.model_validate({"kind": kind, **wanted, "exclude": exclude})
 
 
 class Targets(Filters):
-    posts: Texts | None = Field(None, max_length=200)
+    """For a tool that changes posts."""
+
+    telling = tuple(name for name in Filters.telling if name != "posts")  # which has the rule below
 
     @model_validator(mode="before")
     @classmethod
     def _none_is_not_all(cls, given: Any) -> Any:
-        if given.get("posts") in ([], "") and not any(given.get(name) for name in Filters.model_fields):
+        """Beside another condition it is filler. Without one it may be a list that came out empty."""
+        narrowing = ARGUMENTS.keys() - {"order", "limit", "kind"}
+        if given.get("posts") in ([], "") and not any(given.get(name) for name in narrowing):
             raise ValueError("`posts` is empty. Name some posts, or leave it out to mean all")
         return given
 
-    def selection(self, call: Call, *, trashed: bool = False, **more: Any) -> Selection:
-        if self.posts:
-            more["ids"] = [
-                references.find_post(call.session, call.actor, p, trashed=trashed) for p in self.posts
-            ]
-        return super().selection(call, **more)
+
+def _looked_up(call: Call, field: Described, value: Any, trashed: bool) -> Any:
+    """An unknown name is an error: it would give a wrong zero, or an exclusion that spares nothing."""
+    if field.names and not value.strip():
+        raise Invalid(f"`{field.argument}` holds an empty name.")
+    match field.names:
+        case "person":
+            return call.user(value)
+        case "tag":
+            return references.find_tag_name(call.session, call.actor, value)
+        case "post":
+            return references.find_post(call.session, call.actor, value, trashed=trashed)
+        case "link" if not is_address(value.strip()):
+            return str(references.find_post(call.session, call.actor, value))
+    return value

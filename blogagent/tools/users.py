@@ -5,12 +5,15 @@ from pydantic import Field
 from blogagent.errors import Invalid
 from blogagent.models import Role
 from blogagent.schemas.base import Paging
-from blogagent.schemas.posts import Selection
-from blogagent.schemas.users import GrantableRole, UserCreate, UserFilter, UserOut, UserUpdate
+from blogagent.schemas.selection import Selection
+from blogagent.schemas.users import GrantableRole, ListedUser, UserCreate, UserFilter, UserOut, UserUpdate
 from blogagent.services.changes import written_by_others
 from blogagent.services.people import users
+from blogagent.services.people.selection import choose_people
 from blogagent.services.posts import stats
 from blogagent.services.references import find_user
+from blogagent.services.site.settings import zone
+from blogagent.services.times import show_day
 from blogagent.text import counted, plain
 from blogagent.tools.base import Arguments, Call, Result, Tool
 from blogagent.tools.listing import Paged, numbered
@@ -31,8 +34,8 @@ class ByRole(Arguments):
     role: Role | None = None
 
 
-class UserList(ByRole, Paged):
-    pass
+class UserList(Paged, UserFilter):
+    telling = ("max_posts",)
 
 
 class UserEdit(Person):
@@ -67,16 +70,15 @@ def get_user(call: Call, given: Person) -> Result:
 
 
 def list_users(call: Call, given: UserList) -> Result:
-    """List people."""
-    wanted = UserFilter(role=given.role)
-    page = users.list_users(call.session, call.actor, wanted, Paging(limit=given.limit), skip=given.skip)
-    text = numbered(
-        counted(page.total, given.role or "user"), [_line(u) for u in page.items], page.total, given
-    )
+    """List people, also by their published posts."""
+    page = users.list_users(call.session, call.actor, given, Paging(limit=given.limit), skip=given.skip)
+    heading = choose_people(call.session, given).phrase(page.total)
+    heading += f", {given.order.replace('_', ' ')} first" if given.order else ""
+    lines = [_line(user) + _record(call, user, given) for user in page.items]
     return Result(
-        text,
+        numbered(heading, lines, page.total, given),
         data={"users": [user.id for user in page.items], "total": page.total},
-        caption=f"{counted(page.total, given.role or 'user')}.",
+        caption=f"{heading}.",
     )
 
 
@@ -118,6 +120,17 @@ def _line(user: UserOut) -> str:
     ]
     return ", ".join(
         [f"{plain(user.name)} (user {user.id})", *(mark for mark in marks if isinstance(mark, str))]
+    )
+
+
+def _record(call: Call, user: ListedUser, wanted: UserFilter) -> str:
+    if user.posts is None:
+        return ""
+    if user.last_post_at is None:
+        return "; has published nothing"
+    last = show_day(user.last_post_at.astimezone(zone(call.session)))
+    return (
+        f"; {counted(user.posts, 'post')}{' in that period' if wanted.period else ''}, last published {last}"
     )
 
 

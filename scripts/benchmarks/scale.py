@@ -16,9 +16,9 @@ from blogagent import clock
 from blogagent.errors import NotFound
 from blogagent.models import OWNER_ID, Message, Post, PostTag
 from blogagent.schemas.base import Paging
-from blogagent.schemas.posts import Selection
+from blogagent.schemas.selection import Selection
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services.posts import posts, search, tags
+from blogagent.services.posts import facts, posts, search, tags
 from blogagent.services.references import find_post
 from blogagent.services.rows import chunks
 from blogagent.services.site import settings
@@ -76,6 +76,7 @@ def fill(database, size):
             links = [{"post_id": i, "tag_id": random.choice(tag_ids)} for i in ids]
             session.connection().execute(insert(PostTag), links)
             search.reindex(session, ids)
+            facts.refresh(session, ids)
             for chunk in chunks(range(size * 10), 20_000):
                 session.connection().execute(insert(Message), [_message(n, people, now) for n in chunk])
         if not blog.db.is_sqlite:  # as autovacuum would within a minute

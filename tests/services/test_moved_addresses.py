@@ -2,7 +2,8 @@
 
 import pytest
 
-from blogagent.schemas.posts import Reassign, Selection
+from blogagent.schemas.posts import Reassign
+from blogagent.schemas.selection import Selection
 from blogagent.services.people import users
 from blogagent.services.posts import bulk, tags
 

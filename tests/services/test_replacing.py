@@ -1,7 +1,8 @@
 import pytest
 
 from blogagent.errors import NotFound
-from blogagent.schemas.posts import Replace, Selection
+from blogagent.schemas.posts import Replace
+from blogagent.schemas.selection import Selection
 from blogagent.services.posts import bulk
 
 DEFINITION = "\n\n[RFC 12]: https://x.example/RFC/12"

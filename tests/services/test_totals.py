@@ -4,7 +4,8 @@ import pytest
 
 from blogagent import clock
 from blogagent.schemas.base import Paging
-from blogagent.schemas.posts import PostCreate, Selection
+from blogagent.schemas.posts import PostCreate
+from blogagent.schemas.selection import Selection
 from blogagent.services.changes import change
 from blogagent.services.posts import posts
 

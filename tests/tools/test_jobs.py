@@ -133,7 +133,7 @@ def test_a_scheduled_post_becomes_public_with_no_scheduler(blog, travel):
     }
 
 
-def test_counts_state_their_filters_and_group_in_the_blogs_zone_with_zeros(blog):
+def test_counts_state_their_filters_and_group_in_the_blogs_zone(blog):
     ada, _ = blog.person("Ada"), blog.person("Bo")
     for day in ("2025-03-31T23:30Z", "2025-06-01T12:00Z", "2024-06-01T12:00Z"):
         blog.post(by=ada, status="published", published_at=day, tags=["news"])
@@ -149,7 +149,7 @@ def test_counts_state_their_filters_and_group_in_the_blogs_zone_with_zeros(blog)
         == {"total": 1}
     )
     table = blog.tool("count_posts", period="March to June 2025", group_by=["author", "month"]).receipt
-    assert "| Ada | 0 | 1 | 0 | 1 |" in table and "| Bo | 0 | 0 | 0 | 0 |" in table
+    assert "| Ada | 0 | 1 | 0 | 1 |" in table and "2 authors with none: Owner and Bo." in table
 
 
 @pytest.mark.parametrize(

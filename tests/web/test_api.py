@@ -114,7 +114,7 @@ def test_bulk_edits_are_one_change_each(client, blog):
 def test_stats_come_as_csv_in_which_names_stay_text(client, blog):
     blog.post(by=blog.person("=1+1", email="f@example.com"), status="published", published_at="2025-05-05")
     rows = client.get("/api/stats?group_by=author,year&format=csv").text.splitlines()
-    assert rows == ["author,year,count", "Owner,2025,0", "'=1+1,2025,1"]
+    assert rows == ["author,year,count", "'=1+1,2025,1", "Owner,2025,0"]
     assert client.get("/api/stats?since=2025-05&until=2025-05-05").json()["total"] == 1
 
 

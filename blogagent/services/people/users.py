@@ -2,20 +2,21 @@
 
 from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Conflict, Forbidden, Invalid, NotFound
 from blogagent.models import OWNER_ID, ROLES, Post, Role, User, is_public
 from blogagent.schemas.base import Page, Paging
-from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
+from blogagent.schemas.users import ListedUser, UserCreate, UserFilter, UserOut, UserUpdate
 from blogagent.services.people.access import Actor
+from blogagent.services.people.selection import choose_people
 from blogagent.services.posts.publishing import set_status
 from blogagent.services.posts.visibility import has_byline
-from blogagent.services.rows import cursor_number, exists, load, split_page, total, unique_slug
+from blogagent.services.rows import cursor_number, exists, load, split_page, unique_slug
 from blogagent.services.site.redirects import move_address
 from blogagent.services.versions import check_version
-from blogagent.text import fold, plain, slugify
+from blogagent.text import plain, slugify
 
 
 def create_user(session: Session, actor: Actor, data: UserCreate) -> UserOut:
@@ -34,17 +35,20 @@ def get_user(session: Session, actor: Actor, user_id: int) -> UserOut:
 
 def list_users(
     session: Session, actor: Actor, wanted: UserFilter, paging: Paging, *, skip: int = 0
-) -> Page[UserOut]:
-    where: list[ColumnElement[bool]] = [User.role == wanted.role] if wanted.role else []
-    if wanted.q:
-        names = session.execute(select(User.id, User.name))
-        where.append(User.id.in_([row.id for row in names if fold(wanted.q) in fold(row.name)][:30_000]))
-    query = select(User).where(*where, User.id > (cursor_number(paging) or 0)).order_by(User.id)
-    found = session.scalars(query.offset(skip).limit(paging.limit + 1)).all()
-    users, after = split_page(found, paging, lambda user: user.id)
-    return Page(
-        items=[user_out(actor, user) for user in users], total=total(session, User, *where), next=after
+) -> Page[ListedUser]:
+    """The cursor is an id, or in any other order a number of rows."""
+    everyone, mark = choose_people(session, wanted).query, cursor_number(paging) or 0
+    query = everyone.offset(mark + skip) if wanted.order else everyone.where(User.id > mark).offset(skip)
+    rows, after = split_page(
+        session.execute(query.limit(paging.limit + 1)).all(),
+        paging,
+        lambda row: mark + skip + paging.limit if wanted.order else row.User.id,
     )
+    items = [ListedUser.model_validate(dict(user_out(actor, row.User)) | row._asdict()) for row in rows]
+    number = session.execute(
+        select(func.count()).select_from(everyone.order_by(None).subquery())
+    ).scalar_one()
+    return Page(items=items, total=number, next=after)
 
 
 def count_users(session: Session, actor: Actor) -> dict[Role, int]:

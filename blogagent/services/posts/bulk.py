@@ -7,8 +7,10 @@ from sqlalchemy.orm import Session
 
 from blogagent import limits
 from blogagent.errors import Invalid, NotFound, TooLarge
-from blogagent.models import Post, PostTag, shown_status
-from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection
+from blogagent.models import Post, PostTag, Tag, shown_status
+from blogagent.schemas.base import as_list
+from blogagent.schemas.posts import Move, Reassign, Replace, Retag
+from blogagent.schemas.selection import FIELDS, Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied, user_row
 from blogagent.services.posts.posts import editable_row
@@ -16,8 +18,8 @@ from blogagent.services.posts.publishing import restore, set_status, status_of
 from blogagent.services.posts.replacing import Edit, Replacer
 from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
-from blogagent.services.posts.visibility import editable
-from blogagent.services.rows import load
+from blogagent.services.posts.visibility import editable, readable_tags
+from blogagent.services.rows import exists, load, total
 from blogagent.services.site.settings import zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
@@ -76,10 +78,8 @@ def move(session: Session, actor: Actor, data: Move) -> None:
     if data.when and data.status != "published":
         raise Invalid("Only publishing can be given a time.")
     at = parse_time(data.when, zone(session)) if data.when else None
-    wanted, narrower = data.posts, []
-    if data.status == "restored":
-        wanted = wanted.model_copy(update={"status": "trashed"})
-    elif wanted.ids is None and wanted.status is None:
+    wanted, narrower = to_move(data), []
+    if wanted.ids is None and wanted.status is None:
         # "Publish Ada's posts" must not take her private ones along, nor redate her public ones.
         meant = {
             "published": ["draft", "scheduled"] if at else ["draft"],
@@ -88,6 +88,10 @@ def move(session: Session, actor: Actor, data: Move) -> None:
         narrower = [shown_status().in_(meant[data.status])] if data.status in meant else []
     for post in _selected(session, actor, wanted, *narrower):
         restore(post) if data.status == "restored" else set_status(post, data.status, at)
+
+
+def to_move(data: Move) -> Selection:
+    return data.posts.model_copy(update={"status": "trashed"}) if data.status == "restored" else data.posts
 
 
 def reassign(session: Session, actor: Actor, data: Reassign) -> None:
@@ -105,15 +109,36 @@ def reassign(session: Session, actor: Actor, data: Reassign) -> None:
         redirect_if_emptied(session, user_id, data.author_id or user_id)
 
 
+def describe(session: Session, actor: Actor, wanted: Selection) -> str:
+    """What a change to this selection would start from, in words."""
+    chosen = choose(session, actor, wanted)
+    number, theirs = (total(session, Post, *chosen.where, *more) for more in ((), [editable(actor)]))
+    return chosen.phrase(number) + (f", of which you may edit {theirs:,}" if theirs < number else "")
+
+
 def _selected(
     session: Session, actor: Actor, wanted: Selection, *narrower: ColumnElement[bool]
 ) -> Iterator[Post]:
     """Posts named by id must all be the actor's to edit. A filter takes just those that are."""
     for post_id in wanted.ids or ():
         editable_row(session, actor, post_id)
+    _check_exclusions(session, actor, wanted)
     chosen = choose(session, actor, wanted)
     query = select(Post.id).where(*chosen.where, editable(actor))
     if session.scalar(query.limit(1)) is None:
         yours = "" if actor.is_at_least("editor") else " that you may edit"
         raise NotFound(f"There are {chosen.phrase(0)}{yours}, so nothing changed.")
     return load(session, Post, session.scalars(query.where(*narrower).order_by(Post.id)).all())
+
+
+def _check_exclusions(session: Session, actor: Actor, wanted: Selection) -> None:
+    """A mistyped name there would change the very posts that were to be spared."""
+    for excluded in wanted.exclusions():
+        for name, value in excluded.given().items():
+            for item in as_list(value):
+                if FIELDS[name].names == "person":
+                    user_row(session, item)
+                elif FIELDS[name].names == "tag":
+                    tag = find_tag(session, item)
+                    if not (tag and exists(session, Tag, Tag.id == tag.id, readable_tags(actor))):
+                        raise NotFound(f"No post is tagged {quoted(item)}, so nothing changed.")

@@ -9,12 +9,14 @@ from sqlalchemy.orm import Session, defer, selectinload
 from blogagent.errors import Conflict, Invalid, NotFound
 from blogagent.models import Post, Tag, User
 from blogagent.schemas.base import Page, Paging
-from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, PostUpdate, Selection
+from blogagent.schemas.posts import ListedPost, PostCreate, PostOut, PostSummary, PostUpdate
+from blogagent.schemas.selection import Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied
 from blogagent.services.posts import search
+from blogagent.services.posts import facts
 from blogagent.services.posts.publishing import restore, set_status, status_of
-from blogagent.services.posts.selection import choose
+from blogagent.services.posts.selection import order_of, ranked
 from blogagent.services.posts.tags import ensure_tags
 from blogagent.services.posts.totals import total_posts
 from blogagent.services.posts.visibility import editable, readable
@@ -74,35 +76,27 @@ def restore_post(session: Session, actor: Actor, post_id: int) -> PostOut:
 
 
 def list_posts(
-    session: Session,
-    actor: Actor,
-    wanted: Selection,
-    paging: Paging,
-    order: Order | None = None,
-    *,
-    skip: int = 0,
-) -> Page[PostSummary]:
-    """Best match first when there are words to match, and otherwise newest first."""
-    where = choose(session, actor, wanted).where
-    if wanted.q and order in (None, "relevance"):
-        found = search.matches(session, wanted.q)
-        others = choose(session, actor, wanted.model_copy(update={"q": None})).where
-        start = (cursor_number(paging) or 0) + skip
-        query = select(Post.id).join(found, found.c.id == Post.id).where(*others)
-        query = query.order_by(found.c.rank, Post.id.desc()).offset(start).limit(paging.limit + 1)
-        ids, after = split_page(session.scalars(query).all(), paging, lambda _: start + paging.limit)
-    else:
-        place, oldest = tuple_(Post.dated_at, Post.id), order == "oldest"
-        dated = select(Post.dated_at, Post.id).where(*where).offset(skip).limit(paging.limit + 1)
-        dated = dated.order_by(*(column if oldest else column.desc() for column in (Post.dated_at, Post.id)))
+    session: Session, actor: Actor, wanted: Selection, paging: Paging, *, skip: int = 0
+) -> Page[ListedPost]:
+    """Without an order: best match first when there are words to match, and otherwise newest first."""
+    query, order = ranked(session, actor, wanted).limit(paging.limit + 1), order_of(wanted)
+    if order in ("newest", "oldest"):
+        place, dated = tuple_(Post.dated_at, Post.id), query.add_columns(Post.dated_at).offset(skip)
         if paging.cursor:
             mark = _read_cursor(paging.cursor)
-            dated = dated.where(place > mark if oldest else place < mark)
+            dated = dated.where(place > mark if order == "oldest" else place < mark)
         rows, after = split_page(
-            session.execute(dated).all(), paging, lambda r: f"{r[0]:%Y%m%dT%H%M%S.%f}_{r[1]}"
+            session.execute(dated).all(), paging, lambda r: f"{r.dated_at:%Y%m%dT%H%M%S.%f}_{r.id}"
         )
-        ids = [row.id for row in rows]
-    return Page(items=summaries(session, ids), total=total_posts(session, actor, wanted), next=after)
+        ids: Sequence[int] = [row.id for row in rows]
+    else:
+        start = (cursor_number(paging) or 0) + skip
+        ids, after = split_page(
+            session.scalars(query.offset(start)).all(), paging, lambda _: start + paging.limit
+        )
+    words = facts.lengths(session, ids)
+    items = [ListedPost(**dict(post), words=words.get(post.id, 0)) for post in summaries(session, ids)]
+    return Page(items=items, total=total_posts(session, actor, wanted), next=after)
 
 
 def summaries(session: Session, ids: Sequence[int]) -> list[PostSummary]:

@@ -1,76 +1,68 @@
-"""A selection of posts, as SQL conditions and in words."""
+"""A selection of posts, as SQL and in words."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, Select, and_, select, true
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Invalid
-from blogagent.models import Post, PostTag, User, shown_status
-from blogagent.schemas.posts import Selection
+from blogagent.models import Post, PostFacts
+from blogagent.schemas.selection import Order, Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import search
-from blogagent.services.posts.tags import find_tag
-from blogagent.services.posts.visibility import has_byline, readable
+from blogagent.services.posts.conditions import CONDITIONS, Asker, Met
+from blogagent.services.posts.visibility import readable
 from blogagent.services.site.settings import zone
 from blogagent.services.times import Period, parse_period, start_of
-from blogagent.text import counted, listed, plain, quoted
+from blogagent.text import counted
+
+Where = list[ColumnElement[bool]]
+_READ_TOGETHER = ("period", "since", "until", "order", "limit")  # so they have no function each
 
 
 @dataclass(frozen=True)
 class Chosen:
-    where: list[ColumnElement[bool]]
+    where: Where
     noun: str  # "draft post"
-    conditions: list[str]  # "by Ada", "tagged “news”"
+    conditions: str  # " by Ada tagged “news”"
     period: Period
 
     def phrase(self, number: int) -> str:
         """A number with every filter that gave it, so that a misread question shows in its answer."""
-        return " ".join([counted(number, self.noun), *self.conditions])
+        return counted(number, self.noun) + self.conditions
 
 
 def choose(session: Session, actor: Actor, wanted: Selection) -> Chosen:
-    where, said = [readable(actor)], []
-    if wanted.ids is not None:
-        where.append(Post.id.in_(wanted.ids))
-        said.append(f"with id {listed([str(post_id) for post_id in wanted.ids])}")
-    elif wanted.kind != "any":
-        where.append(Post.kind == wanted.kind)
-    if wanted.status:
-        where.append(shown_status() == wanted.status)
-    elif wanted.ids is None:
-        where.append(Post.status != "trashed")
-    if wanted.author_id:
-        where.append(Post.author_id == wanted.author_id)
-        said.append(f"by {_name(session, wanted.author_id)}")
-    if wanted.byline_id:
-        where.append(has_byline(wanted.byline_id))
-        said.append(f"by or with {_name(session, wanted.byline_id)}")
-    if wanted.role:
-        where.append(Post.author_id.in_(select(User.id).where(User.role == wanted.role)))
-        said.append(f"by {wanted.role}s")
-    if wanted.tag:
-        tag = find_tag(session, wanted.tag)
-        where.append(Post.id.in_(select(PostTag.post_id).where(PostTag.tag_id == (tag.id if tag else 0))))
-        said.append(f"tagged {quoted(wanted.tag)}")
-    if wanted.untagged:
-        where.append(~select(PostTag).where(PostTag.post_id == Post.id).exists())
-        said.append("with no tag")
-    if wanted.q:
-        where.append(Post.id.in_(select(search.matches(session, wanted.q).c.id)))
-        # Word by word, and without punctuation, since that is how they are matched.
-        terms = search.WORD.findall(wanted.q)
-        said.append(f"containing {listed([quoted(term) for term in terms or [wanted.q]], most=10)}")
-    period = period_of(session, wanted)
-    if period.first:
-        where.append(Post.dated_at >= start_of(period.first, zone(session)))
-    if period.end:
-        where.append(Post.dated_at < start_of(period.end, zone(session)))
-    if period != Period():
-        said.append(str(period))
-    noun = "page" if wanted.kind == "page" else "post"
-    return Chosen(where, f"{wanted.status} {noun}" if wanted.status else noun, said, period)
+    within = [readable(actor)]
+    if wanted.ids is not None:  # posts that are named are meant, of whichever kind, and in the trash too
+        wanted = wanted.model_copy(update={"kind": "any"})
+    elif not wanted.status:
+        within.append(Post.status != "trashed")
+    where, said = _narrow(Asker(session, actor), wanted, within)
+    if wanted.kind == "any" and wanted.ids is None:
+        said = f" (pages included){said}"
+    return Chosen([*within, *where], _noun(wanted), said, period_of(session, wanted))
+
+
+def ranked(session: Session, actor: Actor, wanted: Selection) -> Select[int]:
+    """The ids of the selected posts, in order."""
+    # Ranking by relevance joins the matches, so they need not be searched for twice.
+    is_joined = order_of(wanted) == "relevance" and not any(w.limit for w in (wanted, *wanted.exclude))
+    others = wanted.model_copy(update={"q": None}) if is_joined else wanted
+    return _in_order(session, wanted, choose(session, actor, others).where)
+
+
+def order_of(wanted: Selection) -> Order:
+    if wanted.order and wanted.order != "relevance":
+        return wanted.order
+    return "relevance" if wanted.q else "newest"
+
+
+def order_name(wanted: Selection) -> str:
+    return order_of(wanted).replace("relevance", "best matching")
 
 
 def period_of(session: Session, wanted: Selection) -> Period:
@@ -82,6 +74,55 @@ def period_of(session: Session, wanted: Selection) -> Period:
     return Period(first, parse_period(wanted.until, zone(session)).end if wanted.until else None)
 
 
-def _name(session: Session, user_id: int) -> str:
-    user = session.get(User, user_id)
-    return plain(user.name) if user else f"user {user_id}"
+def during(session: Session, period: Period, instant: Any = Post.dated_at) -> ColumnElement[bool]:
+    since = instant >= start_of(period.first, zone(session)) if period.first else true()
+    return and_(since, instant < start_of(period.end, zone(session)) if period.end else true())
+
+
+def _narrow(asker: Asker, wanted: Selection, within: Where) -> tuple[Where, str]:
+    """The conditions, then the exclusions, then the limit, which counts among the posts `within`."""
+    met = list(_conditions(asker, wanted))
+    where, said = [sql for sql, _ in met], "".join(f" {words}" for _, words in met if words)
+    among, left_out = [*within, *where], []
+    for excluded in wanted.exclude:
+        theirs, words = _narrow(asker, excluded, among)
+        where.append(~and_(*theirs))
+        noun = f"{_noun(excluded)}s" if excluded.status or excluded.kind != "any" else "those"
+        whole = f"{noun}{words}".replace("those, limited to ", "")
+        left_out.append(f"({whole})" if excluded.exclude else whole)
+    if left_out:
+        said += f", except {', and except '.join(left_out)}"
+    if wanted.limit:
+        first = _in_order(asker.session, wanted, [*within, *where]).limit(wanted.limit)
+        where = [Post.id.in_(first.correlate(None))]
+        number = f" {wanted.limit:,}" if wanted.limit > 1 else ""
+        said += f", limited to the{number} {order_name(wanted)}"
+    return where, said
+
+
+def _conditions(asker: Asker, wanted: Selection) -> Iterator[Met]:
+    for name, value in wanted.given().items():
+        if name not in _READ_TOGETHER:
+            yield CONDITIONS[name](asker, value)
+    if (period := period_of(asker.session, wanted)) != Period():
+        yield during(asker.session, period), str(period)
+
+
+def _in_order(session: Session, wanted: Selection, where: Sequence[ColumnElement[bool]]) -> Select[int]:
+    query = select(Post.id).where(*where)
+    match order_of(wanted):
+        case "relevance":
+            found = search.matches(session, wanted.q or "")
+            return query.join(found, found.c.id == Post.id).order_by(found.c.rank, Post.id.desc())
+        case "newest":
+            return query.order_by(Post.dated_at.desc(), Post.id.desc())
+        case "oldest":
+            return query.order_by(Post.dated_at, Post.id)
+        case order:
+            keys = [key.desc() if order == "longest" else key for key in (PostFacts.words, PostFacts.post_id)]
+            return query.join(PostFacts, PostFacts.post_id == Post.id).order_by(*keys)
+
+
+def _noun(wanted: Selection) -> str:
+    noun = "page" if wanted.kind == "page" else "post"
+    return f"{wanted.status} {noun}" if wanted.status else noun

@@ -15,7 +15,7 @@ from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import leftovers, search, submissions, working_copies
+from blogagent.services.posts import facts, leftovers, search, submissions, working_copies
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import exists, load
@@ -196,6 +196,7 @@ class Posts(Table):
         search.reindex(
             session, [d.id for d in deltas if d.action != "update" or d.changed("title", "content")]
         )
+        facts.refresh(session, [d.id for d in deltas if d.action != "update" or d.changed(*facts.SOURCES)])
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         yield from leftovers.of_posts(session, states)

@@ -9,7 +9,7 @@ from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
 from blogagent.models import Post
-from blogagent.schemas.posts import Selection
+from blogagent.schemas.selection import Selection
 from blogagent.services.changes.log import generation
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.selection import choose, period_of
@@ -25,7 +25,8 @@ def total_posts(session: Session, actor: Actor, wanted: Selection) -> int:
     if not session.info.get("reading"):  # a write sees rows that may yet be rolled back
         return total(session, Post, *choose(session, actor, wanted).where)
     edition = generation(session), next_publication(session)
-    key = edition, actor.id, actor.role, wanted.model_dump_json(), period_of(session, wanted)
+    periods = tuple(period_of(session, each) for each in (wanted, *wanted.exclusions()))
+    key = edition, actor.id, actor.role, wanted.model_dump_json(), periods
     with _lock:
         totals = _totals.setdefault(session.get_bind().engine, LRUCache(500))
         number = totals.get(key)

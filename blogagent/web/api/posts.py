@@ -4,25 +4,26 @@ from fastapi import APIRouter, Query, Response
 
 from blogagent.schemas.base import Id, Page, Paging
 from blogagent.schemas.changes import RowDiff
-from blogagent.schemas.posts import Order, PostCreate, PostOut, PostSummary, PostUpdate, Revision, Selection
+from blogagent.schemas.posts import ListedPost, PostCreate, PostOut, PostUpdate, Revision
 from blogagent.services.changes import change
 from blogagent.services.posts import posts, revisions
 from blogagent.services.posts.submissions import split_submission
 from blogagent.web.api.common import SUBMITTED, RowId, outcome
+from blogagent.web.api.selection import SelectionQuery
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(prefix="/posts", tags=["posts"])
 
 
-class PostQuery(Selection, Paging):
-    order: Order | None = None
+class PostQuery(Paging, SelectionQuery):
+    """`limit` is the size of a page, so `total` still counts every match."""
 
 
 @router.get("")
-def list_posts(query: Annotated[PostQuery, Query()], db: Db, caller: Caller) -> Page[PostSummary]:
-    """Newest first, or best match first with `q`."""
+def list_posts(query: Annotated[PostQuery, Query()], db: Db, caller: Caller) -> Page[ListedPost]:
+    """Without `order`: newest first, or best match first with `q`."""
     with db.read() as session:
-        return posts.list_posts(session, caller, query, query, query.order)
+        return posts.list_posts(session, caller, query.selection(limit=None), query)
 
 
 @router.post("", status_code=201, response_model=PostOut, responses=SUBMITTED)

@@ -5,14 +5,15 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import field_validator
 
-from blogagent.schemas.posts import Dimension, Selection, Stats
+from blogagent.schemas.posts import Dimension, Stats
 from blogagent.services.posts import stats
+from blogagent.web.api.selection import SelectionQuery
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(tags=["stats"])
 
 
-class StatsQuery(Selection):
+class StatsQuery(SelectionQuery):
     group_by: list[Dimension] = []  # noqa: RUF012
     format: Literal["json", "csv"] = "json"
 
@@ -28,7 +29,7 @@ def count_posts(
 ) -> Stats | Response:
     """Count posts, grouped by up to two things, with zeros included. As CSV with `format=csv`."""
     with db.read() as session:
-        counts = stats.count_posts(session, caller, query, query.group_by)
+        counts = stats.count_posts(session, caller, query.selection(), query.group_by)
     if query.format != "csv" and "text/csv" not in request.headers.get("accept", ""):
         return counts
     rows = [[*map(_as_text, group.keys), group.count] for group in counts.groups] or [[counts.total]]

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Query, Response
 
 from blogagent.schemas.base import Id, Page, Paging
 from blogagent.schemas.changes import ChangeOut, ErasureOut
-from blogagent.schemas.users import UserCreate, UserFilter, UserOut, UserUpdate
+from blogagent.schemas.users import ListedUser, UserCreate, UserFilter, UserOut, UserUpdate
 from blogagent.services.changes import change
 from blogagent.services.people import users
 from blogagent.services.upkeep import erasure
@@ -19,7 +19,7 @@ class UserQuery(UserFilter, Paging):
 
 
 @router.get("")
-def list_users(query: Annotated[UserQuery, Query()], db: Db, caller: Caller) -> Page[UserOut]:
+def list_users(query: Annotated[UserQuery, Query()], db: Db, caller: Caller) -> Page[ListedUser]:
     with db.read() as session:
         return users.list_users(session, caller, query, query)
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from blogagent.errors import NotFound
 from blogagent.schemas.changes import ChangeDetail
 from blogagent.schemas.chat import Step
-from blogagent.schemas.posts import Stats
+from blogagent.schemas.posts import StatsPage
 from blogagent.services import changes
 from blogagent.services.people.access import Actor
 
@@ -18,7 +18,7 @@ CARD_ROWS = 5
 
 @dataclass(frozen=True)
 class Chart:
-    stats: Stats
+    stats: StatsPage
     rows: dict[str, dict[str, int]]  # counts by the first key, and then by the second or by "Posts"
 
     @property
@@ -68,11 +68,8 @@ class Layout:
 
 
 def _chart(step: Step) -> Chart | None:
-    """None where the step holds only some of the groups. Its own lines then say what is left out."""
+    """None where a stored step lacks groups and has no note of that. Its own lines then say so."""
     if not step.data or not step.data.get("groups") or step.data.get("groups_left_out"):
         return None
-    stats = Stats.model_validate(step.data)
-    rows: dict[str, dict[str, int]] = {}
-    for group in stats.groups:
-        rows.setdefault(group.keys[0], {})[group.keys[1] if len(group.keys) > 1 else "Posts"] = group.count
-    return Chart(stats, rows)
+    stats = StatsPage.model_validate(step.data)
+    return Chart(stats, stats.rows("Posts"))

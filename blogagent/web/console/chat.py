@@ -13,7 +13,7 @@ from starlette.background import BackgroundTask
 from blogagent.agent.turn import Turn
 from blogagent.schemas.base import Input, Paging
 from blogagent.schemas.chat import ChatRequest, ConversationName
-from blogagent.schemas.posts import Selection
+from blogagent.schemas.selection import Selection
 from blogagent.services.chat import conversations
 from blogagent.services.posts import stats
 from blogagent.web.api.chat import KEEP_ALIVE_SECONDS

@@ -6,7 +6,7 @@ from fastapi import Query, Response
 from fastapi.responses import HTMLResponse
 
 from blogagent.schemas.base import Input
-from blogagent.schemas.posts import Words
+from blogagent.schemas.selection import Words
 from blogagent.services import choices
 from blogagent.web.console.guard import screen
 from blogagent.web.console.rendering import render

@@ -1,17 +1,21 @@
 from fastapi import Response
 
 from blogagent.schemas.base import Id, Paging
-from blogagent.schemas.posts import Selection
+from blogagent.schemas.fields import described
+from blogagent.schemas.selection import Selection
 from blogagent.schemas.users import UserCreate, UserFilter, UserUpdate
 from blogagent.services.changes import change
 from blogagent.services.people import signin, users
+from blogagent.services.people.selection import choose_people
 from blogagent.services.posts import stats
 from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
+from blogagent.web.console import filters
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, Seen, done, filled, reveal
 
 router = screen()
+_FIELDS = described(UserFilter)
 
 
 class Deletion(Seen):
@@ -19,13 +23,18 @@ class Deletion(Seen):
 
 
 @router.get("/people")
-def people_page(here: Here, role: str = "", q: str = "", cursor: str = "") -> Response:
-    wanted = filled(UserFilter, role=role, q=q.strip())
+def people_page(here: Here, cursor: str = "") -> Response:
+    query = here.request.query_params
+    wanted = filled(UserFilter, **filters.typed(query, _FIELDS))
     with here.db.read() as session:
+        found = users.list_users(session, here.actor, wanted, filled(Paging, cursor=cursor))
         return here.page(
             session,
             "people.html",
-            people=users.list_users(session, here.actor, wanted, filled(Paging, cursor=cursor)),
+            people=found,
+            wanted=wanted,
+            more={"By their published posts": [*filters.controls(query, _FIELDS, apart_from=("q", "role"))]},
+            echo=choose_people(session, wanted).phrase(found.total),
             deleted=erasure.erasable_users(session, here.actor) if here.actor.is_at_least("admin") else {},
         )
 

@@ -2,42 +2,56 @@ from typing import Annotated
 
 from fastapi import Query, Response
 
-from blogagent.schemas.base import Id, Paging
-from blogagent.schemas.posts import Selection
+from blogagent.errors import Conflict
+from blogagent.models import STATUSES
+from blogagent.schemas.base import Id, Input, Paging, as_list
+from blogagent.schemas.selection import FIELDS, Selection
+from sqlalchemy.orm import Session
+from blogagent.services.people.access import Actor
 from blogagent.services import choices
 from blogagent.services.changes import Write, change
 from blogagent.services.posts import posts, revisions, stats, working_copies
+from blogagent.services.posts.selection import choose
+from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
+from blogagent.web.api.selection import EXCLUDE
+from blogagent.web.console import filters
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, Seen, done, filled
 
 router = screen()
+_IN_THE_BAR = ("kind", "status", "q", "byline_id", "tag")
 
 
 @router.get("/posts")
-def posts_page(
-    here: Here,
-    kind: str = "",
-    status: str = "",
-    author: str = "",
-    tag: str = "",
-    q: str = "",
-    cursor: str = "",
-) -> Response:
-    wanted = filled(Selection, kind=kind, status=status, byline_id=author, tag=tag, q=q.strip())
-    live, binned = (wanted.model_copy(update={"status": status}) for status in (None, "trashed"))
+def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
+    query = here.request.query_params
+    excluded = filters.typed(query, FIELDS, EXCLUDE)
+    wanted = filled(Selection, **{"byline_id": author, **filters.typed(query, FIELDS)}, exclude=excluded)
+    more = {
+        "Only those that match all of": [*filters.controls(query, FIELDS, apart_from=_IN_THE_BAR)],
+        "Leave out those that match all of": [*filters.controls(query, FIELDS, EXCLUDE)],
+    }
     with here.db.read() as session:
         found = posts.list_posts(session, here.actor, wanted, filled(Paging, limit=30, cursor=cursor))
-        by_status = stats.count_posts(session, here.actor, live, ["status"])
-        counts = {"": by_status.total} | {group.keys[0]: group.count for group in by_status.groups}
+        people = [
+            user_id
+            for each in (wanted, *wanted.exclude)
+            for name, value in each.given().items()
+            if FIELDS[name].names == "person"
+            for user_id in as_list(value)
+        ]
         return here.page(
             session,
             "posts.html",
             wanted=wanted,
             posts=found,
-            counts=counts | {"trashed": stats.count_posts(session, here.actor, binned).total},
-            names=choices.names(session, [wanted.byline_id or 0, *(p.author_id for p in found.items)]),
-            copies=working_copies.list_copies(session, here.actor, "page" if kind == "page" else "post"),
+            more=more,
+            echo=choose(session, here.actor, wanted).phrase(found.total),
+            is_filtered=bool(wanted.exclude or wanted.given().keys() - {"kind", "status"}),
+            counts=_tab_counts(session, here.actor, wanted),
+            names=choices.names(session, [*people, *(post.author_id for post in found.items)]),
+            copies=working_copies.list_copies(session, here.actor, "page" if wanted.kind == "page" else "post"),
         )
 
 
@@ -86,3 +100,15 @@ def restore_revision(post_id: RowId, version: RowId, body: Seen, here: Here) -> 
 def _check(write: Write, post_id: int, seen: Seen) -> None:
     post = posts.editable_row(write.session, write.actor, post_id)
     seen.check(post, f"This {post.kind}")
+
+
+def _tab_counts(session: Session, actor: Actor, wanted: Selection) -> dict[str, int]:
+    def under(status: str | None) -> Selection:
+        return wanted.model_copy(update={"status": status})
+
+    by_status = stats.count_posts(session, actor, under(None), ["status"])
+    counts = {"": by_status.total} | {group.keys[0]: group.count for group in by_status.groups}
+    # A limit counts anew under each tab.
+    is_limited = any(each.limit for each in (wanted, *wanted.exclude))
+    alone = STATUSES if is_limited else ("trashed",)
+    return counts | {status: stats.count_posts(session, actor, under(status)).total for status in alone}

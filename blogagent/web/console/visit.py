@@ -90,8 +90,12 @@ class Visit:
 
     def _link(self, **changed: Any) -> str:
         """This page with some of its query changed, from its first row unless a cursor is given."""
-        query = {**self.request.query_params, "cursor": None, **changed}
-        return f"{self.request.url.path}?{urlencode({k: v for k, v in query.items() if v})}".rstrip("?")
+        changed = {"cursor": None, **changed}
+        kept = [
+            (name, value) for name, value in self.request.query_params.multi_items() if name not in changed
+        ]
+        query = urlencode([(name, value) for name, value in (*kept, *changed.items()) if value])
+        return f"{self.request.url.path}?{query}".rstrip("?")
 
 
 def done(result: ChangeOut | str | None, location: str | None = None) -> Outcome:

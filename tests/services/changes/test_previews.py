@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from blogagent.errors import Conflict, Invalid
-from blogagent.schemas.posts import Retag, Selection
+from blogagent.schemas.posts import Retag
+from blogagent.schemas.selection import Selection
 from blogagent.services import changes
 from blogagent.services.posts import bulk
 from blogagent.services.site import images

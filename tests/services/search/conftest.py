@@ -1,7 +1,7 @@
 import pytest
 
 from blogagent.schemas.base import Paging
-from blogagent.schemas.posts import Selection
+from blogagent.schemas.selection import Selection
 from blogagent.services.posts.posts import list_posts
 
 

@@ -50,18 +50,18 @@ def test_a_models_words_cannot_pass_for_a_card(chat):
     assert not answer.select(".change, .fact, form") and "<article" in answer.text
 
 
-def test_grouped_counts_become_a_chart_unless_groups_are_left_out(chat, blog):
+def test_grouped_counts_become_a_chart_that_says_what_is_left_out(chat, blog):
     blog.post(status="published", published_at="1950-01-01T00:00")
     blog.post("Two")
     bars = chat("by status", call("count_posts", group_by=["status"])).select(".bars tbody tr")
     assert [row.get_text(" ", strip=True) for row in bars] == [
         "draft 1",
-        "scheduled 0",
         "published 1",
+        "scheduled 0",
         "private 0",
     ]
     long = chat("by month", call("count_posts", group_by=["month"]))
-    assert not long.select(".chart") and "/api/stats" in long.select_one(".fact").text
+    assert "The busiest month of all: 1950-01" in long.select_one(".chart").text and "page 1 of" in long.text
 
 
 def test_conversations_are_private_and_can_be_forgotten(chat, owner, enter, blog):
