@@ -12,8 +12,7 @@ from blogagent.services.changes.record import founding
 from blogagent.services.chat.tables import Notes, ResearchPlans
 from blogagent.services.people.access import Actor
 from blogagent.services.people.tables import Users
-from blogagent.services.posts import search
-from blogagent.services.posts import facts
+from blogagent.services.posts import facts, search
 from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.rows import chunks, exists
 from blogagent.services.site import tables as site

@@ -47,7 +47,7 @@ def test_a_fix_waits_to_be_asked_for_and_can_be_undone(site):
     [finding] = checked(site)
     assert site.posts[1].content == "[x](/2019/tides.html#high)"
     with pytest.raises(Forbidden):
-        site.write(findings.apply_fix, replace(site.owner, by_agent=True), finding.id)
+        site.write(findings.dismiss, replace(site.owner, by_agent=True), finding.id)
     site.write(findings.apply_fix, site.owner, finding.id)
     change = site.last_change
     assert (site.posts[1].content, queue(site)) == ("[x](/posts/tides#high)", [])

@@ -15,6 +15,7 @@ from blogagent.services.posts import working_copies
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import chunks, exists
 from blogagent.services.site.redirects import redirects_at
+from blogagent.services.upkeep import findings
 
 
 class Users(Table):
@@ -103,6 +104,7 @@ class Users(Table):
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         for chunk in chunks([delta.id for delta in deltas if delta.action == "delete"]):
             session.execute(delete(Credential).where(Credential.user_id.in_(chunk)))
+        findings.close_mended(session, User, {delta.id for delta in deltas})
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         slugs = {state["slug"] for versions in states.values() for state in versions if "slug" in state}

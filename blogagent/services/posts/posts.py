@@ -13,7 +13,6 @@ from blogagent.schemas.posts import ListedPost, PostCreate, PostOut, PostSummary
 from blogagent.schemas.selection import Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied
-from blogagent.services.posts import search
 from blogagent.services.posts import facts
 from blogagent.services.posts.publishing import restore, set_status, status_of
 from blogagent.services.posts.selection import order_of, ranked

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Select, select
@@ -19,10 +19,12 @@ from blogagent.services.posts import facts, leftovers, search, submissions, work
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import exists, load
+from blogagent.services.upkeep import findings
 from blogagent.text import CJK, plain, quoted, slugify
 
 _WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
 _TIMING = ("status", "published_at")  # together they say whether readers see a post
+_LONGEST_TURN = timedelta(minutes=30)  # "now" is read when a turn asks, and its preview is stored later
 
 
 class Posts(Table):
@@ -180,7 +182,9 @@ class Posts(Table):
         def is_late(post: Delta) -> bool:
             due = _date(post.now("published_at"))
             newly_dated = post.changed("published_at") or post.action == "create"
-            return due < now and (due > preview.created_at or (newly_dated and not preview.undoes))
+            is_chosen = not preview.submitted and due < preview.created_at - _LONGEST_TURN
+            meant_now = newly_dated and not preview.undoes and not is_chosen
+            return due < now and (due > preview.created_at or meant_now)
 
         now = clock.now()
         for post in load(
@@ -197,6 +201,7 @@ class Posts(Table):
             session, [d.id for d in deltas if d.action != "update" or d.changed("title", "content")]
         )
         facts.refresh(session, [d.id for d in deltas if d.action != "update" or d.changed(*facts.SOURCES)])
+        findings.close_mended(session, Post, {d.id for d in deltas if d.action != "create"})
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         yield from leftovers.of_posts(session, states)
@@ -238,6 +243,9 @@ class Tags(Table):
 
     def in_use(self, session: Session, deltas: Sequence[Delta]) -> Mapping[int, str]:
         return dict.fromkeys(awaited_tags(session), "is wanted by a preview that waits")
+
+    def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
+        findings.close_mended(session, Tag, {d.id for d in deltas if d.action == "delete"})
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         yield from leftovers.of_tags(session, states)

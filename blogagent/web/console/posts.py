@@ -1,18 +1,16 @@
 from typing import Annotated
 
 from fastapi import Query, Response
-
-from blogagent.errors import Conflict
-from blogagent.models import STATUSES
-from blogagent.schemas.base import Id, Input, Paging, as_list
-from blogagent.schemas.selection import FIELDS, Selection
 from sqlalchemy.orm import Session
-from blogagent.services.people.access import Actor
+
+from blogagent.models import STATUSES
+from blogagent.schemas.base import Id, Paging, as_list
+from blogagent.schemas.selection import FIELDS, Selection
 from blogagent.services import choices
 from blogagent.services.changes import Write, change
+from blogagent.services.people.access import Actor
 from blogagent.services.posts import posts, revisions, stats, working_copies
 from blogagent.services.posts.selection import choose
-from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
 from blogagent.web.api.selection import EXCLUDE
 from blogagent.web.console import filters
@@ -51,7 +49,9 @@ def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
             is_filtered=bool(wanted.exclude or wanted.given().keys() - {"kind", "status"}),
             counts=_tab_counts(session, here.actor, wanted),
             names=choices.names(session, [*people, *(post.author_id for post in found.items)]),
-            copies=working_copies.list_copies(session, here.actor, "page" if wanted.kind == "page" else "post"),
+            copies=working_copies.list_copies(
+                session, here.actor, "page" if wanted.kind == "page" else "post"
+            ),
         )
 
 
