@@ -121,11 +121,11 @@ def test_a_finding_outlasts_a_rejected_fix_and_goes_with_an_approved_one(blog):
 
 
 def test_a_finding_on_people_goes_with_its_approved_fix(blog):
-    blog.post(author_id=blog.person("Ada Ek and Bo Li").id)
+    blog.post(author_id=blog.person("Ada Ek").id), blog.person("Ek Ada")
     with changes.change(blog.db, blog.owner) as write:
         write.session.get(User, 2).email = None
     blog.tool("check_blog")
-    preview = blog.tool("fix_findings", kind="joint byline").change
+    preview = blog.tool("fix_findings", kind="duplicate person").change
     assert still_open(blog) == [1]
     blog.approve(preview)
     assert still_open(blog) == []
