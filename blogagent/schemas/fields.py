@@ -14,6 +14,7 @@ class Offered:
     """Annotates a field that is not offered everywhere under its own name, or that names something."""
 
     tool: str | bool = True  # its name among a tool's arguments, or whether it is one
+    common: bool = False  # every tool lists it. Only `list_posts` lists the rest, to keep the prompt short.
     console: bool = True
     names: Named | None = None  # tools look such a value up, and the console gives it a menu
 
@@ -25,6 +26,7 @@ class Described:
     label: str
     hint: str
     argument: str | None
+    is_common: bool
     in_console: bool
     names: Named | None
     many: bool
@@ -51,6 +53,7 @@ def described(model: type[BaseModel]) -> dict[str, Described]:
             label=field.title or name.replace("_", " ").capitalize(),
             hint=field.description or "",
             argument=offered.tool if isinstance(offered.tool, str) else name if offered.tool else None,
+            is_common=offered.common,
             in_console=offered.console,
             names=offered.names,
             many=list in parts,

@@ -32,11 +32,11 @@ class Selection(Input):
 
     ids: Annotated[
         Annotated[list[Id], Field(max_length=1000)] | None,
-        Offered(tool="posts", names="post", console=False),
+        Offered(tool="posts", common=True, names="post", console=False),
     ] = Field(None, description="particular ones")
-    kind: Kind | Literal["any"] = "post"
-    status: Status | None = None
-    author_id: Annotated[Id | None, Offered(tool="author", names="person", console=False)] = None
+    kind: Literal[Kind, "any"] = "post"
+    status: Annotated[Status | None, Offered(common=True)] = None
+    author_id: Annotated[Id | None, Offered(tool="author", common=True, names="person", console=False)] = None
     author_ids: Annotated[People | None, Offered(tool="authors", names="person")] = Field(
         None, title="Main author", description="any of"
     )
@@ -47,11 +47,11 @@ class Selection(Input):
         None, title="Author or co-author", description="any of"
     )
     role: Role | None = Field(None, description="the main author's")
-    tag: Annotated[Words | None, Offered(names="tag", console=False)] = None
+    tag: Annotated[Words | None, Offered(common=True, names="tag", console=False)] = None
     tags: Annotated[Tags | None, Offered(names="tag")] = Field(None, description="any of")
     all_tags: Annotated[Tags | None, Offered(names="tag")] = Field(None, title="All of these tags")
     untagged: bool = False
-    q: Annotated[Words | None, Offered(tool="text")] = Field(
+    q: Annotated[Words | None, Offered(tool="text", common=True)] = Field(
         None, title="Text", description='words, "a phrase", OR, -word'
     )
     title: Text | None = Field(None, description="contains")
@@ -61,7 +61,9 @@ class Selection(Input):
     links_to: Annotated[Address | None, Offered(names="link")] = Field(
         None, description="a site, address or post"
     )
-    period: Words | None = Field(None, description='"2025", "last month", "March to May 2025", "before 2020"')
+    period: Annotated[Words | None, Offered(common=True)] = Field(
+        None, description='"2025", "last month", "March to May", "before 2020"'
+    )
     since: Annotated[Words | None, Offered(tool=False, console=False)] = Field(
         None, description="from the start of this day, month or year"
     )
@@ -70,9 +72,7 @@ class Selection(Input):
     )
 
     order: Order | None = None
-    limit: Annotated[int, Field(ge=1, le=10**9)] | None = Field(
-        None, description="the first so many in order"
-    )
+    limit: Annotated[int, Field(ge=1, le=10**9)] | None = Field(None, description="the first so many")
     exclude: list["Exclusion"] = Field(
         default_factory=list, description="A selection to leave out, or a list of them"
     )
@@ -110,7 +110,7 @@ class Selection(Input):
 class Exclusion(Selection):
     """What to leave out of a selection. Its `order` and `limit` count among the posts selected."""
 
-    kind: Kind | Literal["any"] = "any"
+    kind: Literal[Kind, "any"] = "any"
 
     @model_validator(mode="after")
     def _names_something(self) -> Self:

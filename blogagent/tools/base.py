@@ -26,6 +26,7 @@ class Arguments(Input):
     model_config = ConfigDict(coerce_numbers_to_str=True)
     clearable: ClassVar[tuple[str, ...]] = ()  # text that an empty string removes
     telling: ClassVar[tuple[str, ...]] = ()  # arguments that would select more if 0 or [] were dropped
+    unlisted: ClassVar[tuple[str, ...]] = ()  # taken, but left out of the schema
 
     @model_validator(mode="before")
     @classmethod
@@ -104,7 +105,11 @@ class Tool:
     def schema(self) -> dict[str, Any]:
         """Only types, choices and descriptions: Gemini drops the rest, and every token is paid for."""
         full = self.arguments.model_json_schema()
-        properties = {name: _bare(field) for name, field in full["properties"].items()}
+        properties = {
+            name: _bare(field)
+            for name, field in full["properties"].items()
+            if name not in self.arguments.unlisted
+        }
         return {"type": "object", "properties": properties, "required": full.get("required", [])}
 
     def run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:

@@ -10,12 +10,12 @@ from blogagent.schemas.selection import Selection
 from blogagent.services.posts import stats
 from blogagent.text import counted, plain
 from blogagent.tools.base import Call, Result, Tool
-from blogagent.tools.selection import Filters
+from blogagent.tools.selection import BriefFilters
 
 _MOST_CHARTED = 600
 
 
-class Counting(Filters):
+class Counting(BriefFilters):
     group_by: Annotated[list[Dimension], BeforeValidator(as_list)] = Field(
         default_factory=list, description="One or two"
     )

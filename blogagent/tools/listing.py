@@ -10,7 +10,7 @@ from blogagent.tools.base import Arguments
 
 class Paged(Arguments):
     limit: Annotated[int, AfterValidator(lambda asked: min(asked, 30))] = Field(
-        10, ge=1, description="Default 10, at most 30"
+        10, ge=1, description="Up to 30"
     )
     page: int = Field(1, ge=1, le=1_000_000)
 

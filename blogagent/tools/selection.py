@@ -23,8 +23,8 @@ ARGUMENTS = {field.argument: field for field in FIELDS.values() if field.argumen
 GUIDE = (
     "Tools select posts by: "
     + ", ".join(f"{name} ({field.hint})" if field.hint else name for name, field in ARGUMENTS.items())
-    + '. All given must hold; none means all posts. Each entry of exclude leaves posts out: ["tag: news", '
-    '"author: Ada; period: 2020"] drops news, and Ada\'s of 2020.'
+    + '. All must hold; none means all posts. Give those that a tool lacks in where: ["tags: a, b", '
+    '"limit: 3"]. Each entry of exclude drops posts: ["tag: news", "author: Ada; period: 2020"].'
 )
 _WITH_COAUTHORS = {"author_id": "byline_id", "author_ids": "byline_ids"}
 _NEXT_CONDITION = re.compile(r";\s*(?=\w+\s*(?:[:=;]|$))")
@@ -37,21 +37,27 @@ def _argument(field: Described) -> Any:
     return (Annotated[Texts, Field(max_length=200)] if field.many else str) | None, None
 
 
-def _conditions_in(entry: Any) -> Any:
-    """Reads "author: Ada; period: 2020"."""
-    if not isinstance(entry, str):
-        return entry
+def _conditions_in(*entries: Any) -> Any:
+    """Reads "authors: Ada, Bo; period: 2020"."""
+    if len(entries) == 1 and isinstance(entries[0], dict):
+        return entries[0]
     found: dict[str, Any] = {}
-    for part in _NEXT_CONDITION.split(entry.strip()):
+    for part in (part for entry in entries for part in _NEXT_CONDITION.split(str(entry).strip())):
         name, *rest = (piece.strip() for piece in re.split("[:=]", part, maxsplit=1))
         field = ARGUMENTS.get(name)
         if field is None or not (any(rest) or field.type is bool):
             names = listed(list(ARGUMENTS), most=50, last="or")
             raise ValueError(f'write it like "tag: news", starting with {names}')
-        if name in found and not field.many:
-            raise ValueError(f"{name} stands twice in one entry. Give each an entry of its own")
-        value = rest[0] if rest else True
-        found[name] = [*found.get(name, ()), value] if field.many else value
+        if field.names == "post":  # titles often hold commas, so each takes a "posts:" of its own
+            found[name] = [*found.get(name, ()), *rest]
+        elif name in found:
+            raise ValueError(
+                f'{name} stands twice. For several, write "tags: a, b", "all_tags: a, b" or such'
+            )
+        elif field.many:
+            found[name] = [item.strip() for item in rest[0].split(",")]
+        else:
+            found[name] = rest[0] if rest else True
     return found
 
 
@@ -83,7 +89,11 @@ class _Conditions(_Generated):
 
 class Filters(_Conditions):
     exclude: Annotated[
-        list[Annotated[_Conditions, BeforeValidator(_conditions_in, json_schema_input_type=str)]],
+        list[
+            Annotated[
+                _Conditions, BeforeValidator(lambda entry: _conditions_in(entry), json_schema_input_type=str)
+            ]
+        ],
         Field(max_length=MOST_EXCLUSIONS),
         BeforeValidator(as_list),
     ] = []  # noqa: RUF012
@@ -97,7 +107,23 @@ class Filters(_Conditions):
         return Selection.model_validate({"kind": kind, **wanted, "exclude": exclude})
 
 
-class Targets(Filters):
+class BriefFilters(Filters):
+    """Lists only the common conditions. It takes the others by name too, and in `where`."""
+
+    unlisted = tuple(name for name, field in ARGUMENTS.items() if not field.is_common)
+
+    where: Texts | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_where(cls, given: Any) -> Any:
+        more = _conditions_in(*as_list(given["where"])) if given.get("where") else {}
+        if twice := [name for name in more if given.get(name)]:
+            raise ValueError(f"{twice[0]} stands both in `where` and beside it")
+        return {**given, **more, "where": None}
+
+
+class Targets(BriefFilters):
     """For a tool that changes posts."""
 
     telling = tuple(name for name in Filters.telling if name != "posts")  # which has the rule below
@@ -106,7 +132,7 @@ class Targets(Filters):
     @classmethod
     def _none_is_not_all(cls, given: Any) -> Any:
         """Beside another condition it is filler. Without one it may be a list that came out empty."""
-        narrowing = ARGUMENTS.keys() - {"order", "limit", "kind"}
+        narrowing = {*ARGUMENTS, "where"} - {"order", "limit", "kind"}
         if given.get("posts") in ([], "") and not any(given.get(name) for name in narrowing):
             raise ValueError("`posts` is empty. Name some posts, or leave it out to mean all")
         return given

@@ -71,8 +71,10 @@ def dotted(selection):
 
 
 def entry(arguments):
-    pairs = [(name, item) for name, v in arguments.items() for item in (v if isinstance(v, list) else [v])]
-    return "; ".join(f"{name}: {item}" for name, item in pairs)
+    def written(name, value):
+        return ("; posts: " if name == "posts" else ", ").join(value) if isinstance(value, list) else value
+
+    return "; ".join(f"{name}: {written(name, value)}" for name, value in arguments.items())
 
 
 def test_there_is_a_case_for_every_field():
@@ -99,6 +101,7 @@ def test_each_condition_and_its_exclusion_work_in_tools(archive, blog):
         assert set(blog.tool("list_posts", exclude=[entry(arguments)]).data["posts"]) == ALL - posts, (
             arguments
         )
+        assert previewed(blog, where=entry(arguments).split("; "))[0] == posts, arguments
         assert previewed(blog, exclude=[arguments])[0] == ALL - posts, arguments
 
 
@@ -191,6 +194,13 @@ def test_tools_refuse_what_would_give_a_wrong_answer(archive, blog):
         for tool, more in (("count_posts", {}), ("list_posts", {}), ("set_status", {"to": "trashed"})):
             result = blog.tool(tool, **arguments, **more)
             assert not result.ok and cause in result.text, (tool, arguments, result.text)
+
+
+def test_where_takes_lists_and_never_overrules_an_argument(archive, blog):
+    assert previewed(blog, tag="release", where=["authors: Bo, Cy", "missing: excerpt"])[0] == {4}
+    assert blog.tool("count_posts", where=["max_words: 0"], tag="", text="", period="").data == {"total": 0}
+    for where in (["tag: bees"], ["author: Ada", "author: Bo"], ["long ones"], [""]):
+        assert not blog.tool("tag_posts", tag="news", where=where, add=["x"]).ok, where
 
 
 def test_zero_words_is_meant_unless_it_stands_among_filler(archive, blog):

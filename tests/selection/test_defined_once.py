@@ -29,9 +29,9 @@ def test_it(archive, blog, client, owner):
     assert client.get("/api/stats?slug_end=ves").json()["summary"] == "1 post whose slug ends in ves"
     assert changed(client, {"slug_end": "s", "exclude": {"slug_end": "ves"}}) == {1}
     assert "exclude.slug_end" in client.get("/openapi.json").text
-    for name in ("list_posts", "count_posts", "set_status", "replace_text", "tag_posts", "set_authors"):
-        assert TOOLS[name].schema["properties"]["slug_end"] == {"type": "string"}
-    posts, receipt = previewed(blog, slug_end="s", exclude=["slug_end: ves"])
+    assert TOOLS["list_posts"].schema["properties"]["slug_end"] == {"type": "string"}
+    assert blog.tool("count_posts", slug_end="ves").data == {"total": 1}
+    posts, receipt = previewed(blog, where=["slug_end: s"], exclude=["slug_end: ves"])
     assert posts == {1} and "whose slug ends in s, except those whose slug ends in ves" in receipt
     assert all("slug_end (how its slug ends)" in words for words in (RULES, INSTRUCTIONS))
     assert shown(owner, slug_end="ves") == {3}
