@@ -21,7 +21,7 @@ from blogagent.schemas.site import SiteUpdate
 from blogagent.services.posts import facts, posts, search, tags
 from blogagent.services.references import find_post
 from blogagent.services.rows import chunks
-from blogagent.services.site import settings
+from blogagent.services.site import public, settings
 from blogagent.services.upkeep import mock, mock_text
 from scripts.benchmarks.bench import opened
 from tests.support import gemini
@@ -152,6 +152,8 @@ def searching(bench, database):
     with opened(database) as blog:
         for name, query in SEARCHES.items():
             row(f"search, {name}", posts.list_posts, Selection(q=query), Paging(limit=50))
+        for name in ("word in 10% of posts", "word in every post"):
+            row(f"site, {name}", lambda session, _, query: public.found(session, query, 1), SEARCHES[name])
         for name, title in TITLES.items():
             row(f"post by title, {name}", find_post, title)
 

@@ -15,7 +15,7 @@ from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied
 from blogagent.services.posts import facts
 from blogagent.services.posts.publishing import restore, set_status, status_of
-from blogagent.services.posts.selection import order_of, ranked
+from blogagent.services.posts.selection import order_of, ranked, ranked_page
 from blogagent.services.posts.tags import ensure_tags
 from blogagent.services.posts.totals import total_posts
 from blogagent.services.posts.visibility import editable, readable
@@ -78,8 +78,8 @@ def list_posts(
     session: Session, actor: Actor, wanted: Selection, paging: Paging, *, skip: int = 0
 ) -> Page[ListedPost]:
     """Without an order: best match first when there are words to match, and otherwise newest first."""
-    query, order = ranked(session, actor, wanted).limit(paging.limit + 1), order_of(wanted)
-    if order in ("newest", "oldest"):
+    if (order := order_of(wanted)) in ("newest", "oldest"):
+        query = ranked(session, actor, wanted).limit(paging.limit + 1)
         place, dated = tuple_(Post.dated_at, Post.id), query.add_columns(Post.dated_at).offset(skip)
         if paging.cursor:
             mark = _read_cursor(paging.cursor)
@@ -90,9 +90,8 @@ def list_posts(
         ids: Sequence[int] = [row.id for row in rows]
     else:
         start = (cursor_number(paging) or 0) + skip
-        ids, after = split_page(
-            session.scalars(query.offset(start)).all(), paging, lambda _: start + paging.limit
-        )
+        found = ranked_page(session, actor, wanted, start, paging.limit + 1)
+        ids, after = split_page(found, paging, lambda _: start + paging.limit)
     words = facts.lengths(session, ids)
     items = [ListedPost(**dict(post), words=words.get(post.id, 0)) for post in summaries(session, ids)]
     return Page(items=items, total=total_posts(session, actor, wanted), next=after)

@@ -49,10 +49,14 @@ def choose(session: Session, actor: Actor, wanted: Selection) -> Chosen:
 
 def ranked(session: Session, actor: Actor, wanted: Selection) -> Select[int]:
     """The ids of the selected posts, in order."""
-    # Ranking by relevance joins the matches, so they need not be searched for twice.
-    is_joined = order_of(wanted) == "relevance" and not any(w.limit for w in (wanted, *wanted.exclude))
-    others = wanted.model_copy(update={"q": None}) if is_joined else wanted
-    return _in_order(session, wanted, choose(session, actor, others).where)
+    return _in_order(session, wanted, choose(session, actor, wanted).where)
+
+
+def ranked_page(session: Session, actor: Actor, wanted: Selection, start: int, count: int) -> Sequence[int]:
+    if wanted.q and order_of(wanted) == "relevance" and not any(w.limit for w in (wanted, *wanted.exclude)):
+        others = choose(session, actor, wanted.model_copy(update={"q": None})).where
+        return search.best(session, wanted.q, start + count, *others)[start:]
+    return session.scalars(ranked(session, actor, wanted).offset(start).limit(count)).all()
 
 
 def order_of(wanted: Selection) -> Order:

@@ -9,7 +9,7 @@ from blogagent.schemas.selection import FIELDS, Selection
 from blogagent.services import choices
 from blogagent.services.changes import Write, change
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import posts, revisions, stats, working_copies
+from blogagent.services.posts import posts, revisions, search, stats, working_copies
 from blogagent.services.posts.selection import choose
 from blogagent.web.api.common import RowId
 from blogagent.web.api.selection import EXCLUDE
@@ -31,6 +31,7 @@ def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
         "Leave out those that match all of": [*filters.controls(query, FIELDS, EXCLUDE)],
     }
     with here.db.read() as session:
+        wanted = _as_typed(session, here.actor, wanted)
         found = posts.list_posts(session, here.actor, wanted, filled(Paging, limit=30, cursor=cursor))
         people = [
             user_id
@@ -44,6 +45,7 @@ def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
             "posts.html",
             wanted=wanted,
             posts=found,
+            snippets=search.snippets(session, wanted.q or "", [post.id for post in found.items]),
             more=more,
             echo=choose(session, here.actor, wanted).phrase(found.total),
             is_filtered=bool(wanted.exclude or wanted.given().keys() - {"kind", "status"}),
@@ -100,6 +102,15 @@ def restore_revision(post_id: RowId, version: RowId, body: Seen, here: Here) -> 
 def _check(write: Write, post_id: int, seen: Seen) -> None:
     post = posts.editable_row(write.session, write.actor, post_id)
     seen.check(post, f"This {post.kind}")
+
+
+def _as_typed(session: Session, actor: Actor, wanted: Selection) -> Selection:
+    """An unfinished word is completed alike in each tab that "All" covers, so that their counts agree."""
+    if not wanted.q:
+        return wanted
+    status = wanted.status if wanted.status == "trashed" else None
+    among = choose(session, actor, wanted.model_copy(update={"q": None, "status": status, "limit": None}))
+    return wanted.model_copy(update={"q": search.as_typed(session, wanted.q, *among.where)})
 
 
 def _tab_counts(session: Session, actor: Actor, wanted: Selection) -> dict[str, int]:

@@ -83,6 +83,7 @@ def test_comments_are_not_searched_unless_they_are_shown_as_code(finds):
     hidden = ["a <!-- secret --> b", "<div>\n<!-- one\n\nsecret -->\n</div>", "<!-- never closed\n\nsecret"]
     shown = ["`<!-- secret -->`", "```html\n<!-- secret -->\n```", "<!-- note -->\n\nsecret"]
     hidden += ["- ```\n  code\n  ```\n\n<!-- secret -->", "`a` <!-- secret --> `b`", "<!-- ``` secret -->"]
+    hidden += ["[//]: # (a secret)"]
     shown += ["An opening <!-- keeps no secret"]
     assert finds(*hidden, *shown)("secret") == set(shown)
 
@@ -147,6 +148,15 @@ def test_stems_follow_the_blogs_language(client, finds, language, body, query):
     assert (found(query), found(body)) == (set(), {body})
 
 
+def test_an_erased_post_leaves_no_word_stem_or_key_in_the_index(blog):
+    blog.edit(blog.post("Quaggas", content="Zebroids zebroids"), status="trashed")
+    blog.empty_trash()
+    with blog.db.read() as session:
+        tables = ["post_search", *(["post_search_data", "post_search_idx"] * blog.db.is_sqlite)]
+        left = str([session.execute(text(f"SELECT * FROM {name}")).all() for name in tables])
+    assert "uag" not in left and "ebroid" not in left
+
+
 def test_a_language_without_a_stemmer_has_whole_words(client, finds):
     client.patch("/api/settings", json={"language": "vi"}).raise_for_status()
     assert finds("bee", "bees")("bee") == {"bee"}
@@ -167,6 +177,18 @@ def test_the_largest_post_is_indexed_to_its_last_word(blog, ranked):
     blog.post("Long", content=distinct[: limits.POST_BYTES - len(end)] + end)
     assert ranked('"the very last words"') == ranked("aaab word") == ranked("x" * 150) == ["Long"]
     assert ranked('"last very"') == []
+
+
+def test_a_bulk_change_takes_what_was_counted_and_says_that_forms_count(blog):
+    for body in ("a bee", "two bees", "a beer"):
+        blog.post(content=f"{body} at work")
+    for query, said in (
+        ("bee", "2 posts containing “bee” (counting other"),
+        ('"bee"', "1 post containing exactly"),
+    ):
+        assert said in blog.tool("count_posts", text=query).receipt
+        assert said in blog.tool("set_status", text=query, to="trashed").receipt
+    assert blog.tool("count_posts", text="bee wor").receipt.startswith("0 posts")
 
 
 def test_only_a_search_box_completes_a_word_and_only_if_it_must(blog):

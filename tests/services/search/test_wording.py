@@ -53,6 +53,7 @@ def test_the_echo_says_what_is_matched(query, said):
         ("قهوة", "شربت قَهْوَة", "شربت <mark>قَهْوَة</mark>"),
         ("alert", "`<svg/onload=alert(1)>` &amp;", "&lt;svg/onload=<mark>alert</mark>(1)&gt; &amp;"),
         ("open", "<!-- secret --> Doors open", "Doors <mark>open</mark>"),
+        ("open", "[//]: # (secret)\n<script>open()</script>Doors open", "Doors <mark>open</mark>"),
         ("hello -doors", "Doors open", None),
     ],
 )

@@ -28,6 +28,14 @@ def test_posts_are_filtered_searched_and_counted(owner, blog):
     assert "All 1 Drafts 0 Scheduled 0 Published 1" in owner.text("/posts", tag="birds")
 
 
+def test_a_search_shows_its_hits_and_says_when_it_completes_a_word(owner, blog):
+    blog.post("Sloes", content="A hedgerow `<b/>erry`.")
+    page = owner.page("/posts", q="hedg")
+    assert page.select_one(".snippet mark").text == "hedgerow" and not page.select(".snippet b")
+    assert "1 post containing a word that starts with “hedg”" in page.select_one(".echo").text
+    assert page.select_one("[name=q]")["value"] == "hedg"
+
+
 def test_the_next_page_keeps_the_filters(owner, blog):
     blog.tool("create_mock_posts", count=32)
     blog.post("Public", status="published", published_at="2001-01-01T00:00")

@@ -5,11 +5,9 @@ from blogagent.services.posts.search.excerpts import Snippet, snippets
 from blogagent.services.posts.search.index import is_current, purge, refresh, reindex
 from blogagent.services.posts.search.matching import as_typed, best, matches
 from blogagent.services.posts.search.query import describe
-from blogagent.services.posts.search.splitting import TOKEN as WORD
 from blogagent.services.posts.search.splitting import stems, tokens, words
 
 __all__ = [
-    "WORD",
     "Snippet",
     "as_typed",
     "best",

@@ -13,12 +13,14 @@ _MARKUP = re.compile(
     rf"|</?(?:{'|'.join(sorted(TAGS))})(?:\s[^<>]*+)?/?>"
     r"|</[a-z]++>|<[a-z]++ [a-z-]++=[^<>]*+>)"
 )
-COMMENT = r"<!--.*?(?:-->|\Z)"
+_COMMENT = r"<!--.*?(?:-->|\Z)"
+_NOTE = r"^\[[^\[\]\n^]{1,200}+\]:[ \t]*+(?:#|<>)[ \t][^\n]*+"  # [//]: # (Markdown's own kind of comment)
+_UNSHOWN = re.compile(rf"{_COMMENT}|{_NOTE}|(?<!`)<(script|style)\b.*?(?:</\1>|\Z)", re.M | re.S | re.I)
 # Not the Markdown parser, which can take seconds over a long post while the write lock is held.
 _CODE_OR_COMMENT = re.compile(
     r"^[-*+>.\d \t]*+(?P<fence>`{3,}+(?![^`\n]*+`)|~{3,}+).*?(?:^[> \t]*+(?P=fence)[`~]*+[ \t\r]*+$|\Z)"
     r"|(?<![`\\])(?P<ticks>`++)[^`\n]*+(?P=ticks)"
-    rf"|(?P<indent>^[ \t]*+)?(?P<comment>{COMMENT})",
+    rf"|(?P<indent>^[ \t]*+)?(?P<comment>{_COMMENT})|(?P<note>{_NOTE})",
     re.M | re.S,
 )
 _ESCAPE = re.compile(r"\\(?=[+#.])")
@@ -33,11 +35,17 @@ def searched(markdown: str) -> tuple[str, list[str]]:
     return _ENTITY.sub(lambda entity: unescape(entity[0]), _ESCAPE.sub("", "".join(parts))), markup
 
 
+def quotable(markdown: str) -> str:
+    """Its running text without anything that readers may not be shown, even where that seems to be code."""
+    return searched(_UNSHOWN.sub("", markdown))[0]
+
+
 def _without_comments(markdown: str) -> str:
     """A comment that is shown as code is text like any other, and so is a `<!--` that opens none."""
 
     def shown(found: re.Match[str]) -> str:
         is_hidden = found["comment"] and (found[0].endswith("-->") or found["indent"] is not None)
-        return "" if is_hidden else found[0]
+        return "" if is_hidden or found["note"] else found[0]
 
-    return _CODE_OR_COMMENT.sub(shown, markdown) if "<!--" in markdown else markdown
+    may_have_one = "<!--" in markdown or re.search(r"\]:[ \t]*+[#<]", markdown)
+    return _CODE_OR_COMMENT.sub(shown, markdown) if may_have_one else markdown

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Post
-from blogagent.services.posts.search.bodies import COMMENT, searched
+from blogagent.services.posts.search.bodies import quotable
 from blogagent.services.posts.search.index import blog_stemmer
 from blogagent.services.posts.search.query import Term, parse
 from blogagent.services.posts.search.splitting import TOKEN, forms, is_unspaced, spelling, tokens
@@ -48,8 +48,7 @@ def snippets(session: Session, query: str, ids: Sequence[int]) -> dict[int, Snip
 
 
 def _snippet(markdown: str, terms: Sequence[Term], stemmer: str) -> Snippet | None:
-    shown_text, _ = searched(re.sub(COMMENT, "", markdown, flags=re.S))  # even one that seems to be code
-    text = " ".join(_DECORATION.sub("", shown_text).split())
+    text = " ".join(_DECORATION.sub("", quotable(markdown)).split())
     written = {way: token for way in set(TOKEN.findall(text)) for token in tokens(way)[:1]}
     hits = sorted(
         (*span, number)
