@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 from zoneinfo import available_timezones
 
+from platformdirs import user_cache_path
 from pydantic import AliasChoices, DirectoryPath, Field, HttpUrl, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -30,6 +31,7 @@ class Settings(BaseSettings):
     model_url: str | None = None
     model_timeout: float = Field(60, gt=0)
     model_cache: Path | None = None
+    search_by_meaning: bool = True
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
     anthropic_api_key: SecretStr | None = Field(None, validation_alias="ANTHROPIC_API_KEY")
     google_api_key: SecretStr | None = Field(
@@ -44,6 +46,10 @@ class Settings(BaseSettings):
 
     turns_per_minute: int = Field(30, ge=1)
     tokens_per_day: int | None = Field(None, ge=1)
+
+    @property
+    def model_folder(self) -> Path:
+        return (self.model_cache or user_cache_path("blogagent")).expanduser()
 
     @field_validator("timezone")
     @classmethod

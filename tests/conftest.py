@@ -20,7 +20,10 @@ from tests.support.scripted import Scripted
 
 
 def settings_for(url, **more):
-    return Settings(_env_file=None, **{"database_url": url, "timezone": "Europe/London", **more})
+    return Settings(
+        _env_file=None,
+        **{"database_url": url, "timezone": "Europe/London", "search_by_meaning": False, **more},
+    )
 
 
 @pytest.fixture(autouse=True)
@@ -29,6 +32,7 @@ def no_real_settings(monkeypatch):
     for name in list(os.environ):
         if name.endswith("_API_KEY") or (name.startswith("BLOGAGENT_") and name != "BLOGAGENT_MODEL_CACHE"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("BLOGAGENT_SEARCH_BY_MEANING", "false")  # or any write would download the encoder
 
 
 @pytest.fixture(scope="session")

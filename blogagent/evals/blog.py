@@ -40,7 +40,9 @@ def read_file(name: str) -> str:
 
 def settings_for(path: Path) -> Settings:
     """Built without reading the environment, so that the user's own database is never named."""
-    return Settings.model_construct(database_url=f"sqlite:///{path}", timezone="Europe/London")
+    return Settings.model_construct(
+        database_url=f"sqlite:///{path}", timezone="Europe/London", search_by_meaning=False
+    )
 
 
 def build(path: Path) -> Database:

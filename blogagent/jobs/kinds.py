@@ -2,4 +2,5 @@
 
 KINDS: dict[str, str] = {
     "copy_images": "blogagent.jobs.remote_images:copy_images",
+    "index": "blogagent.jobs.indexing:index",
 }

@@ -10,6 +10,7 @@ from blogagent.models.images import Blob, Image
 from blogagent.models.jobs import Job, JobRequest, JobStatus, StagedImage
 from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
+from blogagent.models.passages import IndexedPost, PassageVectors, RelatedEdition, RelatedPost
 from blogagent.models.posts import (
     STATUSES,
     Coauthor,
@@ -45,6 +46,7 @@ __all__ = [
     "Finding",
     "FindingKind",
     "Image",
+    "IndexedPost",
     "Job",
     "JobRequest",
     "JobStatus",
@@ -53,11 +55,14 @@ __all__ = [
     "Message",
     "Note",
     "OldPath",
+    "PassageVectors",
     "Post",
     "PostFacts",
     "PostLink",
     "PostTag",
     "Redirect",
+    "RelatedEdition",
+    "RelatedPost",
     "ResearchPlan",
     "Role",
     "SignInAttempt",

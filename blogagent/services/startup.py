@@ -13,6 +13,8 @@ from blogagent.services.chat.tables import Notes, ResearchPlans
 from blogagent.services.people.access import Actor
 from blogagent.services.people.tables import Users
 from blogagent.services.posts import facts, search
+from blogagent.services.posts.passages import indexing
+from blogagent.services.posts.passages.attached import attach
 from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.rows import chunks, exists
 from blogagent.services.site import tables as site
@@ -35,6 +37,7 @@ def open_blog(settings: Settings) -> Database:
         JobRequests(),
     )
     db = Database(settings.database_url)
+    attach(db.engine, settings)
     try:
         db.migrate()
         if not _is_founded(db):
@@ -45,6 +48,14 @@ def open_blog(settings: Settings) -> Database:
         db.close()
         raise
     return db
+
+
+def resume_indexing(db: Database) -> None:
+    with db.read() as session:
+        if not indexing.is_behind(session):
+            return
+    with db.write() as session:
+        indexing.resume(session)
 
 
 def _is_founded(db: Database) -> bool:

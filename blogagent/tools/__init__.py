@@ -12,6 +12,7 @@ from blogagent.tools import (
     redirects,
     remote_images,
     research,
+    search,
     site,
     users,
 )
@@ -22,6 +23,7 @@ __all__ = ["TOOLS", "Result", "Tool"]
 _MODULES = (
     users,
     posts,
+    search,
     counts,
     bulk,
     mock,

@@ -5,12 +5,14 @@ from pydantic import Field
 from blogagent.errors import Invalid
 from blogagent.models import Kind
 from blogagent.schemas.base import Paging
-from blogagent.schemas.posts import ListedPost, PostCreate, PostSummary, PostUpdate
+from blogagent.schemas.posts import ListedPost, PostCreate, PostOut, PostSummary, PostUpdate
 from blogagent.schemas.selection import Selection
 from blogagent.services.changes import written_by_others
 from blogagent.services.people import users
 from blogagent.services.posts import posts, revisions
 from blogagent.services.posts.dating import new_date
+from blogagent.services.posts.passages.finding import passage_about
+from blogagent.services.posts.passages.splitting import start_in
 from blogagent.services.posts.selection import choose, order_name
 from blogagent.services.references import find_post
 from blogagent.services.site.settings import zone
@@ -41,6 +43,7 @@ class OnePost(Arguments):
 
 class Reading(OnePost):
     part: int = Field(1, ge=1, description="Of a long body; 1 is the first")
+    about: str | None = Field(None, description="Jump to the passage on this")
 
 
 class PostList(Paged, Filters):
@@ -74,12 +77,10 @@ def create_post(call: Call, given: NewPost) -> Result:
 def get_post(call: Call, given: Reading) -> Result:
     """Read one post, with its address."""
     post = posts.get_post(call.session, call.actor, given.id(call))
-    parts = -(-len(post.content) // PART)
     blocks = [
         f"{_line(call, post)}; {counted(len(post.content.split()), 'word')}. Address: {post.url}",
         post.excerpt and f"Excerpt: {plain(post.excerpt, 500)}",
-        post.content[(given.part - 1) * PART : given.part * PART],
-        f"(Part {given.part} of {parts}.)" if parts > 1 else "",
+        *_body(call, post, given),
     ]
     exposes = written_by_others(call.session, call.actor, "posts", post.id)
     return Result("\n\n".join(filter(None, blocks)), data={"posts": [post.id]}, exposes=exposes)
@@ -144,6 +145,19 @@ def restore_revision(call: Call, given: Versioned) -> Result:
     """Bring back the title and text of a version of a post, by default the one before."""
     revisions.restore_revision(call.session, call.actor, given.id(call), given.version)
     return Result()
+
+
+def _body(call: Call, post: PostOut, given: Reading) -> tuple[str, str]:
+    """A part of the text, and which it is."""
+    start, parts = (given.part - 1) * PART, -(-len(post.content) // PART)
+    which = f"(Part {given.part} of {parts}.)" if parts > 1 else ""
+    if given.about and parts > 1 and given.part == 1:
+        if passage := passage_about(call.session, call.actor, post.id, given.about):
+            start = start_in(post.content, passage)
+            which = f"(From within part {start // PART + 1} of {parts}, where it comes closest to that.)"
+        else:
+            which = f"(No passage has those words. This is part 1 of {parts}.)"
+    return post.content[start : start + PART], which
 
 
 def _line(call: Call, post: PostSummary) -> str:

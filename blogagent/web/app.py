@@ -14,7 +14,7 @@ from blogagent import __version__, heap, limits, providers
 from blogagent.agent.turn import Agent
 from blogagent.jobs.runner import Runner
 from blogagent.providers.base import Provider
-from blogagent.services.startup import open_blog
+from blogagent.services.startup import open_blog, resume_indexing
 from blogagent.settings import Settings, load_settings
 from blogagent.web import api, console, health, mcp, problems
 from blogagent.web.body_limit import BodyLimit
@@ -43,6 +43,7 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         app.state.db = open_blog(settings)
         app.state.pages = PageCache(app.state.db)
         app.state.agent = Agent(app.state.db, model, settings)
+        resume_indexing(app.state.db)
         app.state.jobs = Runner(app.state.db, settings)
         model.start()
         try:

@@ -7,7 +7,7 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from scripts.benchmarks import bulk, importing, pages, scale, tokens, turns
+from scripts.benchmarks import bulk, importing, pages, questions, scale, tokens, turns
 from scripts.benchmarks.bench import Bench
 from tests.support import postgres
 
@@ -18,6 +18,7 @@ PARTS = {
     "bulk": bulk.run,
     "import": importing.run,
     "tokens": tokens.run,
+    "questions": questions.run,
 }
 
 
@@ -26,8 +27,10 @@ def main():
     parser.add_argument("--only", action="append", choices=PARTS, help="run this part; may be repeated")
     parser.add_argument("--quick", action="store_true", help="tiny sizes, to check that it all still runs")
     parser.add_argument("--postgres", action="store_true", help="on a throwaway cluster instead of SQLite")
-    parser.add_argument("--export", type=Path, help="a real blog for `pages` and `import`")
+    parser.add_argument("--export", type=Path, help="a real blog for `pages`, `import` and `questions`")
     parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, with which `tokens` counts exactly")
+    parser.add_argument("--questions", type=Path, action="append", help="a file to ask instead of the usual")
+    parser.add_argument("--indexed", type=Path, help="a SQLite file in which `questions` keeps its blog")
     given = parser.parse_args()
     with ExitStack() as stack:
         cluster = None
@@ -40,7 +43,9 @@ def main():
             print(f"\n{name}", flush=True)
             with tempfile.TemporaryDirectory() as folder:
                 export = given.export and given.export.resolve()
-                PARTS[name](Bench(Path(folder), cluster, given.quick, export, given.tokenizer))
+                indexed = given.indexed and given.indexed.resolve()
+                files = export, given.tokenizer, given.questions, indexed
+                PARTS[name](Bench(Path(folder), cluster, given.quick, *files))
 
 
 if __name__ == "__main__":

@@ -32,6 +32,8 @@ class Bench:
     quick: bool
     export: Path | None
     tokenizer: Path | None
+    questions: list[Path] | None
+    indexed: Path | None
 
     def size(self, full, quick):
         return quick if self.quick else full
@@ -62,9 +64,10 @@ class Bench:
         return time.perf_counter() - began, usage.ru_utime + usage.ru_stime, peak
 
 
-def settings_for(database):
+def settings_for(database, by_meaning=False):
     unused = {"model": NO_MODEL["BLOGAGENT_MODEL"], "google_api_key": NO_MODEL["GOOGLE_API_KEY"]}
-    return Settings(_env_file=None, database_url=database, turns_per_minute=100_000, **unused)
+    values = {"database_url": database, "turns_per_minute": 100_000, "search_by_meaning": by_meaning}
+    return Settings(_env_file=None, **values, **unused)
 
 
 @contextmanager

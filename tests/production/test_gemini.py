@@ -12,6 +12,7 @@ EVERY_TOOL = [
     ("create_post", {"title": "Tides", "content": "The tide came in.", "tags": ["sea"]}),
     ("get_post", {"post": 1}),
     ("list_posts", {"limit": 5.0}),  # Gemini's numbers are all floats
+    ("search_posts", {"question": "When did the tide come in?"}),
     ("update_post", {"post": "Tides", "append": "And went out."}),
     ("list_revisions", {"post": "tides"}),
     ("restore_revision", {"post": "Tides"}),

@@ -108,7 +108,7 @@ class GeminiServer(Loopback):
 
     def settings(self, **overrides):
         values = {"model": f"gemini:{MODELS[0]}", "model_url": self.url, "google_api_key": KEY}
-        return Settings(_env_file=None, **values | overrides)
+        return Settings(_env_file=None, search_by_meaning=False, **values | overrides)
 
     def environment(self):
         return {

@@ -30,7 +30,8 @@ def until(condition, seconds=90):
 def command(folder, database, *arguments, environment=None, **options):
     """Run in a folder of its own and without the developer's settings, so it reaches nothing real."""
     inherited = {name: os.environ[name] for name in ("PATH", "HOME", "TMPDIR") if name in os.environ}
-    settings = {"PYTHONPATH": str(ROOT), "BLOGAGENT_DATABASE_URL": database, **(environment or {})}
+    settings = {"PYTHONPATH": str(ROOT), "BLOGAGENT_DATABASE_URL": database}
+    settings |= {"BLOGAGENT_SEARCH_BY_MEANING": "false", **(environment or {})}
     line = [sys.executable, "-m", "blogagent", *map(str, arguments)]
     return subprocess.Popen(line, cwd=folder, env=inherited | settings, text=True, **options)
 

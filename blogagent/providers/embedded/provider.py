@@ -6,7 +6,6 @@ import threading
 from concurrent.futures import Future
 
 from langchain_core.language_models import BaseChatModel
-from platformdirs import user_cache_path
 
 from blogagent.errors import BlogError, Unavailable
 from blogagent.providers.base import Provider, Status, local_timeout
@@ -33,7 +32,7 @@ class EmbeddedProvider(Provider):
             privacy="it runs in this process, and no blog data leaves the machine",
         )
         self._source = weights.parse(name)
-        self._cache = (settings.model_cache or user_cache_path("blogagent")).expanduser()
+        self._cache = settings.model_folder
         self._status = Status("loading", "The model has not been loaded yet.")
         self._lock = threading.Lock()
         self._attempt: Attempt | None = None

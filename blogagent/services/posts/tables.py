@@ -16,6 +16,7 @@ from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import facts, leftovers, search, submissions, working_copies
+from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import exists, load
@@ -197,9 +198,9 @@ class Posts(Table):
         return post.now("status") == "published" and not was_live and bool({*_TIMING} & {*post.fields})
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
-        search.reindex(
-            session, [d.id for d in deltas if d.action != "update" or d.changed("title", "content")]
-        )
+        moved = [d.id for d in deltas if d.action != "update" or d.changed("title", "content")]
+        search.reindex(session, moved)
+        indexing.follow(session, moved, deleted=[d.id for d in deltas if d.action == "delete"])
         facts.refresh(session, [d.id for d in deltas if d.action != "update" or d.changed(*facts.SOURCES)])
         findings.close_mended(session, Post, {d.id for d in deltas if d.action != "create"})
 

@@ -15,6 +15,7 @@ from blogagent.markup import plain_words
 from blogagent.models import Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.models.images import folder_of
 from blogagent.services.posts import search
+from blogagent.services.posts.passages import related
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import exists, load, total
 from blogagent.services.site.settings import zone
@@ -81,6 +82,10 @@ def neighbours(session: Session, post: Post) -> tuple[Link | None, Link | None]:
     older = _links(session, _public().where(place < here).order_by(*_NEWEST).limit(1))
     newer = _links(session, _public().where(place > here).order_by(Post.dated_at, Post.id).limit(1))
     return next(iter(older), None), next(iter(newer), None)
+
+
+def related_to(session: Session, post: Post, most: int = 3) -> list[Link]:
+    return _links(session, related.public_ids(post.id, most))
 
 
 def navigation(session: Session, most: int) -> list[Link]:

@@ -10,6 +10,7 @@ from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import States
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import search
+from blogagent.services.posts.passages import indexing
 from blogagent.services.rows import chunks
 from blogagent.services.site.images import files_in_use
 from blogagent.text import quoted
@@ -37,6 +38,8 @@ class Settings(Table):
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         search.refresh(session)  # stems follow the language
+        if any(delta.changed("language") for delta in deltas):
+            indexing.resume(session)
 
 
 class Redirects(Table):

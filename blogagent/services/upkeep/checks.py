@@ -17,6 +17,7 @@ from blogagent.links import OWN_PAGES, host_of, is_local, links_in, old_path, sp
 from blogagent.models import OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.schemas.findings import Fix, Flag
 from blogagent.services.people.access import Actor, current
+from blogagent.services.posts.passages.copies import near_copies
 from blogagent.services.site.images import all_images
 from blogagent.services.site.public import live_address
 from blogagent.services.site.settings import get_site
@@ -29,7 +30,8 @@ _MOST_NAMES_COMPARED = 3000  # each with every other
 def check_blog(session: Session, actor: Actor) -> list[Flag]:
     """It reads every post, so call it without the write lock, and then `keep_for_review`."""
     current(session, actor).require("editor", "check the blog")
-    return [*_links(session), *_people(session), *_tags(session), *_posts(session)]
+    copies = {found.subject: found for found in (*_near_copies(session), *_posts(session))}
+    return [*_links(session), *_people(session), *_tags(session), *copies.values()]
 
 
 def keep_for_review(session: Session, actor: Actor, flags: list[Flag]) -> list[Flag]:
@@ -166,6 +168,17 @@ def _posts(session: Session) -> Iterator[Flag]:
             )
             found.fix = _merge("trash post", copy, kept)
         yield found
+
+
+def _near_copies(session: Session) -> Iterator[Flag]:
+    for one, other, share in near_copies(session):
+        names = [_named(session.get_one(Post, post_id)) for post_id in (one, other)]
+        yield Flag(
+            kind="duplicate post",
+            subject=str([one, other]),
+            message=f"These have about {share:.0%} of their text in common: {names[0]} and {names[1]}.",
+            post_id=other,
+        )
 
 
 class _Seen(NamedTuple):

@@ -13,6 +13,7 @@ from blogagent.web.api import (
     notes,
     posts,
     redirects,
+    search,
     site,
     stats,
     tokens,
@@ -40,7 +41,7 @@ class _IdempotentRouter(APIRouter):
 
 
 _idempotent = _IdempotentRouter()
-for module in (notes, users, bulk, posts, stats, changes, jobs, site, redirects, images, tokens):
+for module in (notes, users, bulk, posts, search, stats, changes, jobs, site, redirects, images, tokens):
     for route in module.router.routes:
         if isinstance(route, APIRoute) and route.methods == {"POST"}:
             route.openapi_extra = {"parameters": [_KEY]}

@@ -1,6 +1,6 @@
 """Finished pages, kept in the process but checked against the database on every request.
 
-A page can change in only two ways: a public change is applied, which raises the generation, or a scheduled
+A page changes only when the generation rises, with a public change or new related posts, or when a scheduled
 post falls due. So a replica needs no word from the others to know that its copy is stale.
 """
 
@@ -19,12 +19,16 @@ from sqlalchemy.orm import Session
 from blogagent import clock, limits
 from blogagent.db import Database
 from blogagent.services.changes import site_generation
+from blogagent.services.posts.passages import related
 from blogagent.services.site.public import next_publication
 from blogagent.web.site.replies import Reply
 
 _ROOM = 64 * limits.MB
-# `site_generation`, without the cost of SQLAlchemy.
-_GENERATION = "SELECT max(sequence) FROM changes WHERE public = true"
+# `_generation_in`, without the cost of SQLAlchemy.
+_GENERATION = (
+    "SELECT (SELECT max(sequence) FROM changes WHERE public = true) + coalesce(max(number), 0) "
+    "FROM related_edition"
+)
 _OVERHEAD = 4096  # a reply's headers
 
 
@@ -39,7 +43,7 @@ class Edition:
     @classmethod
     def of(cls, session: Session) -> "Edition":
         """Call it before reading the page, so that a post that falls due in between expires the page."""
-        return cls(site_generation(session), clock.now(), next_publication(session))
+        return cls(_generation_in(session), clock.now(), next_publication(session))
 
     def is_current(self, latest: int) -> bool:
         now = clock.now()
@@ -104,4 +108,8 @@ class PageCache:
                 spare.detach()
                 connection.autocommit = True
                 self._postgres = connection
-            return site_generation(session)
+            return _generation_in(session)
+
+
+def _generation_in(session: Session) -> int:
+    return site_generation(session) + related.edition(session)

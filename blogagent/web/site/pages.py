@@ -108,7 +108,8 @@ def post(visit: Visit, slug: str) -> Reply:
     row = public.find_post(visit.session, "post", slug)
     older, newer = public.neighbours(visit.session, row)
     (article,) = public.articles(visit.session, [row])
-    return Reply(visit.html("post.html", post=article, canonical=article.url, older=older, newer=newer))
+    links = {"older": older, "newer": newer, "related": public.related_to(visit.session, row)}
+    return Reply(visit.html("post.html", post=article, canonical=article.url, **links))
 
 
 def page(visit: Visit, slug: str) -> Reply:

@@ -13,9 +13,10 @@ from tempfile import NamedTemporaryFile
 
 import numpy as np
 
+from blogagent.encoders import Vectors
 from blogagent.providers.embedded.engine import Completion
 from blogagent.providers.embedded.reading import examples
-from blogagent.providers.embedded.reading.encoder import REPOSITORY, Encoder, Vectors
+from blogagent.providers.embedded.reading.encoder import REPOSITORY, Encoder
 from blogagent.providers.embedded.reading.grammar import literal
 
 Complete = Callable[..., Completion]

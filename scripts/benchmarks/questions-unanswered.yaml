@@ -1,0 +1,41 @@
+# Model-written questions that the Rust blog does not answer. The thresholds were set on them.
+- {kind: another subject, question: "What is our recipe for sourdough bread?"}
+- {kind: another subject, question: "the post about hiking in the Dolomites with small children"}
+- {kind: another subject, question: "Who won the football World Cup in 2018?"}
+- {kind: another subject, question: "How do I prune apple trees in winter?"}
+- {kind: another subject, question: "our review of that espresso machine with the leaky boiler"}
+- {kind: another subject, question: "When did we write about mortgage interest rates?"}
+- {kind: another subject, question: "What have we said about beekeeping?"}
+- {kind: another subject, question: "the one where we explained how vaccines train the immune system"}
+- {kind: another subject, question: "Which opera did we see in Vienna?"}
+- {kind: another subject, question: "tips for getting a baby to sleep through the night"}
+- {kind: another subject, question: "What caused the fall of the Roman Empire?"}
+- {kind: another subject, question: "How do I change a flat bicycle tyre?"}
+- {kind: another subject, question: "knitting patterns for socks"}
+- {kind: another subject, question: "the interview with the marathon runner who came back from a knee injury"}
+- {kind: another subject, question: "What is the best time of year to visit Japan?"}
+- {kind: another subject, question: "Did we ever cover black holes and gravitational waves?"}
+- {kind: another subject, question: "How should I train a puppy not to bite?"}
+- {kind: another subject, question: "chess openings for beginners"}
+- {kind: another subject, question: "the announcement that our restaurant would close on Mondays"}
+- {kind: another subject, question: "How much does it cost to install solar panels on a roof?"}
+- {kind: another subject, question: "What did we say about Taylor Swift's tour?"}
+- {kind: another subject, question: "watercolour"}
+- {kind: another subject, question: "Which post explains how to file a tax return as a freelancer?"}
+- {kind: another subject, question: "the story about the lighthouse keeper and the storm"}
+- {kind: a near subject, question: "How do I centre a div with CSS grid?"}
+- {kind: a near subject, question: "What have we written about Django database migrations?"}
+- {kind: a near subject, question: "Which release of Photoshop added generative fill?"}
+- {kind: a near subject, question: "How do I set up a Kubernetes ingress with Helm?"}
+- {kind: a near subject, question: "our guide to pivot tables in Excel"}
+- {kind: a near subject, question: "When did we announce the iPhone app for ordering pizza?"}
+- {kind: a near subject, question: "How do I remove rust from a cast iron pan?"}
+- {kind: a near subject, question: "tuning the Java garbage collector for a Spring Boot service"}
+- {kind: a near subject, question: "the tutorial on React hooks and useEffect"}
+- {kind: a near subject, question: "How do I train a convolutional neural network on satellite images?"}
+- {kind: a near subject, question: "Which cargo ship blocked the Suez Canal?"}
+- {kind: a near subject, question: "the post on configuring a WordPress shop with WooCommerce"}
+- {kind: a near subject, question: "What did the city council decide about parking fees?"}
+- {kind: a near subject, question: "the outage when our Oracle database lost a week of payroll records"}
+- {kind: a near subject, question: "How do I mine Bitcoin at home?"}
+- {kind: a near subject, question: "What have we said about Minecraft redstone circuits?"}
