@@ -24,8 +24,10 @@ from blogagent.services.rows import total
 from blogagent.services.upkeep import jobs
 from blogagent.web.app import create_app
 from tests.conftest import settings_for
+from tests.support import postgres
 from tests.support.blog import Blog
 from tests.support.jobs import finished
+from tests.support.parts import missing
 from tests.support.scripted import Scripted
 from tests.support.server import ROOT, until
 
@@ -273,3 +275,29 @@ def test_recorded_steps_are_not_taken_for_a_missing_migration(client, db, kind):
 def test_the_server_starts_without_loading_dbos():
     check = "import sys, blogagent.web.app; sys.exit('dbos' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
+
+
+def test_a_job_waits_for_postgres_to_restart(kind):
+    worked, go = [], threading.Event()
+
+    @kind
+    def count(run):
+        def note(batch):
+            worked.append(batch[0])
+            go.wait(60)
+            with run.write():
+                pass
+
+        run.each([1, 2], note)
+
+    with closing(postgres.Cluster(postgres.find_binaries() or missing("PostgreSQL"))) as cluster:
+        app = create_app(settings_for(cluster.url("postgres")), Provider("test:scripted", Scripted()))
+        with TestClient(app) as client:
+            client.headers.update(Blog(app.state.db).headers())
+            start(app.state.db)
+            until(lambda: worked)
+            cluster.stop()
+            go.set()
+            assert client.get("/readyz").status_code == 503
+            cluster.start()
+            assert [(job["status"], job["done"]) for job in finished(client)] == [("done", 2)]
