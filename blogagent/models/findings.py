@@ -11,6 +11,7 @@ FindingKind = Literal[
     "broken link",
     "missing image",
     "duplicate person",
+    "joint byline",
     "duplicate tag",
     "duplicate post",
     "missing",

@@ -8,7 +8,14 @@ from blogagent.models import FindingKind
 
 class Fix(BaseModel):
     action: Literal[
-        "relink", "merge person", "merge tag", "trash post", "add person", "edit person", "edit post"
+        "relink",
+        "merge person",
+        "split person",
+        "merge tag",
+        "trash post",
+        "add person",
+        "edit person",
+        "edit post",
     ]
     target: int = 0
     values: dict[str, Any] = {}

@@ -1,36 +1,20 @@
 """Importing a source as one change that can be undone."""
 
-from collections import Counter
 from contextlib import suppress
-from datetime import UTC
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
-from pydantic import ValidationError
-from sqlalchemy import select
-from sqlalchemy.orm import Session
-
-from blogagent import clock
 from blogagent.db import Database
-from blogagent.errors import Invalid
-from blogagent.models import OWNER_ID, Image, Post, Tag, User
-from blogagent.schemas.base import problems
-from blogagent.schemas.site import SiteUpdate
 from blogagent.services.changes import change
 from blogagent.services.people.access import Actor, current
-from blogagent.services.posts.tags import tag_key
-from blogagent.services.rows import chunks, exists, total
 from blogagent.services.site import settings as site_settings
-from blogagent.services.site.images import add_image
-from blogagent.text import plain, slugify
-from blogagent.transfer.records import Entry, Person, Progress, storable
+from blogagent.text import plain
+from blogagent.transfer.records import Progress, storable
 from blogagent.transfer.report import Report, topics
-from blogagent.transfer.saving.addresses import Place, Slugs, place
-from blogagent.transfer.saving.fitting import fit, fit_slug
-from blogagent.transfer.saving.matching import match_people, match_posts, person_key, source_key
-from blogagent.transfer.saving.pictures import UNUSABLE, Pictures
-from blogagent.transfer.saving.relinking import Relinker
+from blogagent.transfer.saving.fitting import fit
+from blogagent.transfer.saving.matching import match_posts, source_key
+from blogagent.transfer.saving.pictures import Pictures
+from blogagent.transfer.saving.writer import Writer
 from blogagent.transfer.sources import open_source
 
 
@@ -57,187 +41,9 @@ def import_path(
         with suppress(_DryRun):
             with change(db, actor) as write:
                 write.headline = f"Import {plain(report.name)}"
-                _Writer(write.session, actor, pictures, report).write(keys, progress)
+                Writer(write.session, actor, pictures, report).write(keys, progress)
                 if dry_run:
                     raise _DryRun
             report.change_id = write.change.id if write.change else None
         report.notes = topics(source.notes)
     return report
-
-
-class _Writer:
-    def __init__(self, session: Session, actor: Actor, pictures: Pictures, report: Report) -> None:
-        self.session, self.actor, self.pictures, self.report = session, actor, pictures, report
-        self.source = pictures.source
-        self.users: dict[str, User] = {}
-        self.tags = {tag.key: tag for tag in session.scalars(select(Tag))}
-        self.archives: dict[str, str] = {}
-        self.stored: dict[Path, str] = {}
-
-    def write(self, keys: list[str], progress: Progress) -> None:
-        entries, notes = self.source.entries, self.source.notes
-        images_before = total(self.session, Image)
-        matched = match_posts(self.session, entries, keys)
-        new = [index for index in range(len(entries)) if index not in matched]
-        # Someone who was deleted here since must not come back for posts that are here already.
-        idle = {key for index in matched for key in entries[index].authors}
-        idle -= {key for index in new for key in entries[index].authors}
-        self._add_people(idle)
-        self._add_tags([entries[index] for index in new])
-        self._note_changed(matched, keys)
-        places = place(self.session, entries, matched, notes)
-        relinker = Relinker(self.pictures, places, self.archives, self._store_image)
-        for file in self.source.images:
-            try:
-                self._store_image(file)
-            except Invalid as error:
-                notes.add(UNUSABLE, f"{file.name}: {error}")
-        done = 0
-        for chunk in chunks(new):
-            for index in chunk:
-                relinker.relink(entries[index])
-            self.session.add_all([self._post(entries[index], places[index], keys[index]) for index in chunk])
-            self.session.flush()
-            progress("Saving", done := done + len(chunk), len(new))
-        statuses = Counter(entries[index].status for index in new if entries[index].kind == "post")
-        self.report.posts_by_status = dict(statuses.most_common())
-        self.report.posts, self.report.pages = statuses.total(), len(new) - statuses.total()
-        self.report.redirects = sum(len(places[index].old_paths) for index in new)
-        self.report.images = total(self.session, Image) - images_before
-        self.report.posts_already_here = len(matched)
-
-    def _note_changed(self, matched: dict[int, int], keys: list[str]) -> None:
-        stored = dict(self.session.execute(select(Post.id, Post.source_key)).all())
-        for index, post_id in sorted(matched.items()):
-            entry = self.source.entries[index]
-            if not entry.verbatim and (stored[post_id] or "")[12:] != keys[index][12:]:
-                topic = (
-                    "Posts that changed at the source are not overwritten; `blogagent reconcile` shows how"
-                )
-                self.source.notes.add(topic, entry.label)
-
-    def _add_people(self, idle: set[str]) -> None:
-        self.users = self._restore_settings() or match_people(self.session, self.source)
-        self.report.people_already_here = len(set(self.users.values()))
-        slugs = Slugs(self.session.scalars(select(User.slug)).all())
-        by_email: dict[str, User] = {}
-        for key, person in self.source.people.items():
-            if key not in self.users and key not in idle:
-                self.users[key] = by_email.get(person.email or "") or self._add_person(person, slugs)
-                by_email |= {person.email: self.users[key]} if person.email else {}
-            if key in self.users:
-                self.archives[f"authors/{person.slug.casefold()}"] = f"/authors/{self.users[key].slug}"
-        self.session.flush()
-
-    def _add_person(self, person: Person, slugs: Slugs) -> User:
-        if person.role in ("owner", "admin"):
-            topic = "These people become admins, who can sign in once you invite them"
-            self.source.notes.add(topic, person.name)
-        user = User(
-            name=person.name,
-            slug=slugs.take(person.slug or slugify(person.name) or "author"),
-            email=person.email,
-            bio=person.bio,
-            role="admin" if person.role == "owner" else person.role or "author",
-            suspended=person.suspended,
-            **{"source_key": person_key(person)} | _given(person.verbatim),
-        )
-        self.session.add(user)
-        self.report.people += 1
-        return user
-
-    def _restore_settings(self) -> dict[str, User]:
-        """An owner who imports our own export into an empty blog is moving it, and stays its owner."""
-        owners = [(key, p) for key, p in self.source.people.items() if p.verbatim and p.role == "owner"]
-        if not owners:
-            return {}
-        if (
-            self.actor.id != OWNER_ID
-            or exists(self.session, Post)
-            or exists(self.session, User, User.id != OWNER_ID)
-        ):
-            self.source.notes.add("Site settings are left out", "the owner restores them, into an empty blog")
-            return {}
-        try:
-            site_settings.update_site(
-                self.session, self.actor, SiteUpdate.model_validate(self.source.settings)
-            )
-        except ValidationError as error:
-            raise Invalid(f"The export's settings cannot be used: {problems(error)}.") from None
-        (key, person), owner = owners[0], self.session.get_one(User, OWNER_ID)
-        owner.name, owner.slug, owner.email, owner.bio = (
-            person.name,
-            person.slug or owner.slug,
-            person.email,
-            person.bio,
-        )
-        for name, value in _given(person.verbatim).items():
-            setattr(owner, name, value)
-        return {key: owner}
-
-    def _add_tags(self, entries: list[Entry]) -> None:
-        slugs = Slugs([tag.slug for tag in self.tags.values()])
-        for label in (*self.source.tags, *(label for entry in entries for label in entry.tags)):
-            key = self._tag_key(label.name, label.internal)
-            if key not in self.tags:
-                name = label.name if key == tag_key(label.name) else f"#{label.name}"
-                slug = slugs.take(fit_slug(label.slug) or slugify(name) or "tag")
-                internal = label.internal or (name.startswith("#") and not self.source.settings)
-                self.tags[key] = Tag(name=name, key=key, slug=slug, internal=internal)
-                self.session.add(self.tags[key])
-                self.report.tags += 1
-            if not self.tags[key].internal:
-                self.archives[f"tags/{(label.slug or slugify(label.name)).casefold()}"] = (
-                    f"/tags/{self.tags[key].slug}"
-                )
-        self.session.flush()
-
-    def _tag_key(self, name: str, internal: bool) -> str:
-        """An internal tag must not come onto the site through a public one of the same name."""
-        namesake = self.tags.get(tag_key(name))
-        return tag_key(f"#{name}" if internal and namesake and not namesake.internal else name)
-
-    def _store_image(self, file: Path) -> str:
-        if file not in self.stored:
-            name = self.source.images.get(file, file.name)
-            self.stored[file] = add_image(self.session, self.actor, self.pictures.picture(file), name).url
-        return self.stored[file]
-
-    def _post(self, entry: Entry, place: Place, key: str) -> Post:
-        authors = [self.users[author].id for author in entry.authors]
-        if not authors:
-            self.source.notes.add("Posts that name no author are yours", entry.label)
-        date = (entry.date or clock.now()).astimezone(UTC)
-        state = entry.trashed_from if entry.status == "trashed" else entry.status
-        fields: dict[str, Any] = {"source_key": key, "created_at": min(date, clock.now())}
-        fields |= {"updated_at": fields["created_at"], "published_at": None if state == "draft" else date}
-        fields |= {"guid": entry.guid} if entry.guid else {}
-        if entry.verbatim:
-            fields |= _given(entry.verbatim)
-            fields["published_at"] = entry.verbatim["published_at"] or (
-                date if entry.status in ("published", "scheduled") else None
-            )
-        post = Post(
-            kind=entry.kind,
-            status="published" if entry.status == "scheduled" else entry.status,
-            trashed_from=state if entry.status == "trashed" else None,
-            author_id=authors[0] if authors else self.actor.id,
-            title=entry.title,
-            slug=place.slug,
-            content=entry.content,
-            excerpt=entry.excerpt,
-            cover=entry.cover,
-            cover_alt=entry.cover_alt,
-            extra=entry.extra,
-            **fields,
-        )
-        post.tag_ids = [self.tags[self._tag_key(label.name, label.internal)].id for label in entry.tags]
-        post.coauthor_ids = set(authors) - {post.author_id}
-        post.old_paths = place.old_paths
-        return post
-
-
-def _given(verbatim: dict[str, Any] | None) -> dict[str, Any]:
-    """The columns that our own export states."""
-    columns = {name: value for name, value in (verbatim or {}).items() if name != "number"}
-    return {name: value for name, value in columns.items() if value is not None or name == "source_key"}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from blogagent.errors import Invalid
 from blogagent.schemas.users import normal_email
+from blogagent.text import clip
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.records import Person, Source
 
@@ -21,6 +22,14 @@ _HEADINGS = {
     "bio": r"bio(graphy)?|about|description",
     "role": r"(user)?roles?|rolle|rol|rôle",
 }
+# A title by itself may be a job's.
+_POST_TEXT = re.compile(
+    r"(post|article)(title|content|body|text)|content(html)?|body(html)?|html|markdown|inhalt"
+)
+_POST_TITLE = re.compile(r"title|headline|titel|titre|t.tulo")
+_POST_DETAIL = re.compile(
+    r"authors?(name|email)?|aut(eu|o)r|slug|permalink|excerpt|summary|subtitle|text|date|(is|date)?publi[sc].*"
+)
 _ADDRESS = re.compile(r"[^\s@,;|]+@[^\s@,;|]+\.\w+>?")
 BAD_ROWS = "Rows that cannot be used are left out"
 
@@ -40,6 +49,12 @@ def read_people(path: Path) -> Source:
     tables = [_rows(text, separator) for separator in ",;\t|"]
     rows, damage = max(tables, key=lambda table: _fit(table[0]))
     start, columns = _header(rows)
+    headings = rows[start - 1][1] if start else []
+    if telling := _columns_of_posts(headings or (rows[0][1] if rows else [])):
+        raise Invalid(
+            f"{path.name} is a list of posts, and CSV is only for people. Import posts from WordPress, Ghost "
+            f"or Markdown files. If it does list people, rename or remove the column “{clip(telling)}”."
+        )
     if "email" not in columns and not ("name" in columns or "first" in columns):
         raise Invalid(
             f"{path.name} has no column of e-mail addresses or names, so it is not a list of people."
@@ -47,12 +62,13 @@ def read_people(path: Path) -> Source:
     if damage:
         raise Invalid(f"{path.name} is cut short or has an unclosed quote {damage}.")
     source = Source("a list of people", people_only=True)
-    headings = rows[start - 1][1] if start else []
     for index, heading in enumerate(headings):
         if heading and index not in columns.values():
-            source.notes.add("Columns with no counterpart here are left out", heading)
+            source.notes.add("Columns that this blog has no use for are left out", heading, "column")
     for line, cells in rows[: max(start - 1, 0)]:
-        source.notes.add("Lines above the headings are left out", f"line {line}: {' '.join(cells).strip()}")
+        source.notes.add(
+            "Lines above the headings are left out", f"line {line}: {' '.join(cells).strip()}", "line"
+        )
     lines: dict[str, int] = {}
     for line, cells in rows[start:]:
         row = {name: cells[index] if index < len(cells) else "" for name, index in columns.items()}
@@ -64,12 +80,12 @@ def read_people(path: Path) -> Source:
         if cells == headings:
             continue
         if headings and any(cells[len(headings) :]):
-            source.notes.add(BAD_ROWS, f"line {line}: it has more cells than there are headings")
+            source.notes.add(BAD_ROWS, f"line {line}: it has more cells than there are headings", "row")
         elif not email and ("email" in columns or not name):
             cause = f"“{written}” is not an e-mail address" if written else "it has no e-mail address"
-            source.notes.add(BAD_ROWS, f"line {line}: {cause}")
+            source.notes.add(BAD_ROWS, f"line {line}: {cause}", "row")
         elif key in lines:
-            source.notes.add(BAD_ROWS, f"line {line}: it repeats line {lines[key]}")
+            source.notes.add(BAD_ROWS, f"line {line}: it repeats line {lines[key]}", "row")
         else:
             lines[key] = line
             source.people[key] = Person(name, "", email, row.get("bio", ""), row.get("role") or None)
@@ -98,12 +114,24 @@ def _rows(text: str, separator: str) -> tuple[Rows, str]:
     return rows, f"at line {line}"
 
 
+def _word(heading: str) -> str:
+    return re.sub(r"\(.*\)|[\W_]", "", heading.casefold())
+
+
+def _columns_of_posts(headings: list[str]) -> str | None:
+    """The heading that shows a table to be one of posts."""
+
+    def find(pattern: re.Pattern[str]) -> str | None:
+        return next((heading for heading in headings if pattern.fullmatch(_word(heading))), None)
+
+    return find(_POST_TEXT) or (find(_POST_DETAIL) and find(_POST_TITLE))
+
+
 def _columns(cells: list[str]) -> dict[str, int]:
     columns: dict[str, int] = {}
     for index, cell in enumerate(cells):
-        word = re.sub(r"\(.*\)|[\W_]", "", cell.casefold())
         for name, pattern in _HEADINGS.items():
-            if re.fullmatch(pattern, word):
+            if re.fullmatch(pattern, _word(cell)):
                 columns.setdefault(name, index)
     return columns
 

@@ -21,12 +21,13 @@ from blogagent.services.rows import load
 from blogagent.services.site import settings as site_settings
 from blogagent.services.times import show_time
 from blogagent.services.upkeep import findings
-from blogagent.text import clip, fold
+from blogagent.text import clip, counted, fold
 from blogagent.transfer.people import BAD_ROWS
 from blogagent.transfer.records import UNREADABLE, Entry, Person, Progress, Source, storable
 from blogagent.transfer.report import Topic, topics
+from blogagent.transfer.restrictions import HELD_TAGS
 from blogagent.transfer.saving.fitting import fit
-from blogagent.transfer.saving.matching import match_people, match_posts, source_key
+from blogagent.transfer.saving.matching import follow_splits, match_people, match_posts, source_key
 from blogagent.transfer.sources import open_source
 
 
@@ -52,7 +53,9 @@ class Comparison(BaseModel):
         if any(groups.values()):
             lines.append("Nothing was changed. The findings wait in the console's review queue.")
         listed = [
-            Topic(topic=name, items=[f.message for f in found]) for name, found in groups.items() if found
+            Topic(topic=name, size=counted(len(found), "finding"), items=[f.message for f in found])
+            for name, found in groups.items()
+            if found
         ]
         for topic in (*listed, *self.unread):
             lines += ["", *topic.lines(most)]
@@ -68,6 +71,7 @@ def reconcile_path(
         zone = site_settings.zone(session)
     with open_source(path, zone, progress or (lambda *_: None)) as source, db.read() as session:
         fit(source, zone)
+        follow_splits(session, source)
         users = _pair_people(session, source)
         flags = [
             *_people(session, source, users),
@@ -189,6 +193,7 @@ def _posts(session: Session, source: Source, users: dict[str, User]) -> Iterator
             message = f"{row.kind.capitalize()} {row.id} “{clip(row.title)}” is not in the file."
             yield Flag(kind="extra", subject=f"post {row.id}", message=message, post_id=row.id)
     names = dict(session.execute(select(User.id, User.name)).all())
+    held = set(HELD_TAGS.values())
     tags = dict(session.execute(select(Tag.id, Tag.key)).all())
     zone, by_post = (
         site_settings.zone(session),
@@ -201,8 +206,8 @@ def _posts(session: Session, source: Source, users: dict[str, User]) -> Iterator
         pairs = _pairs(post, entry, zone) | {
             "authors": (_joined(here), _joined(bylines or here)),
             "tags": (
-                _joined({tags[i] for i in post.tag_ids}),
-                _joined({tag_key(t.name) for t in entry.tags}),
+                _joined({tags[i] for i in post.tag_ids} - held),
+                _joined({tag_key(t.name) for t in entry.tags} - held),
             ),
         }
         if differences := {name: pair for name, pair in pairs.items() if pair[0] != pair[1]}:

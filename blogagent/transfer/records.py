@@ -1,12 +1,12 @@
 """What every reader makes of its format, so that one importer serves them all."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from blogagent.text import fold
 
@@ -14,12 +14,9 @@ Kind = Literal["post", "page"]
 Status = Literal["draft", "scheduled", "published", "private", "trashed"]
 Progress = Callable[[str, int, int], None]
 """Called with the stage, how much of it is done, and its total."""
-Note = Callable[[str, str], None]
-"""Called with a topic of the report and a detail, by code that works on one post."""
 
-RESTRICTED = "Posts that were behind a password or for members are not public here"
 UNREADABLE = "Files that cannot be read are left out"
-SHORTCODES = "Shortcodes and template tags stay as text"
+UNKNOWN_ADDRESS = "Old addresses that follow a rule which is not understood do not redirect"
 
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")
 _SECRET = re.compile(r"passw(or)?d|passphrase|secret|token|(api|private|access|license)[-_ ]?key", re.I)
@@ -69,6 +66,9 @@ class Entry:
     address: str = ""
     aliases: list[str] = field(default_factory=list)
     file: Path | None = None
+    name: str = ""
+    """What links between a site's files call it. Its translations have the same name."""
+    language: str = ""
     extra: dict[str, Any] = field(default_factory=dict)
     verbatim: dict[str, Any] | None = None
     """Columns that only blogagent's own export carries. Such an entry is taken exactly as it is."""
@@ -78,24 +78,51 @@ class Entry:
         return self.title or self.slug or f"Untitled, {self.address or self.identity}"
 
 
+class Note(Protocol):
+    """Adds a line about one post to the report. With a `unit`, such as "image", those are counted too."""
+
+    def __call__(self, topic: str, detail: str = "", unit: str = "", amount: int = 1, /) -> None: ...
+
+
 class Notes:
     """All that was left out or will look different, by topic."""
 
     def __init__(self) -> None:
         self.topics: dict[str, list[str]] = defaultdict(list)
+        self.amounts: dict[str, Counter[str]] = defaultdict(Counter)
+        self.entries: dict[str, dict[int, Entry]] = defaultdict(dict)
+        self.advice: dict[str, str] = {}
 
-    def add(self, topic: str, item: str) -> None:
+    def add(self, topic: str, item: str, unit: str, amount: int = 1) -> None:
         self.topics[topic].append(item)
+        if unit:
+            self.amounts[topic][unit] += amount
 
     def about(self, entry: Entry) -> Note:
         seen: set[tuple[str, str]] = set()
 
-        def note(topic: str, detail: str) -> None:
+        def note(topic: str, detail: str = "", unit: str = "", amount: int = 1) -> None:
             if (topic, detail) not in seen:
                 seen.add((topic, detail))
-                self.add(topic, f"{entry.label}: {detail}" if detail else entry.label)
+                self.entries[topic][id(entry)] = entry
+                self.add(topic, f"{entry.label}: {detail}" if detail else entry.label, unit, amount)
 
         return note
+
+
+@dataclass(frozen=True)
+class Byline:
+    key: str
+    """Of `Source.people`."""
+
+
+@dataclass(frozen=True)
+class Feed:
+    of: Label | Byline
+
+
+Lists = dict[str, str | Label | Byline | Feed]
+"""From the old address of a list or feed to a tag, an author, the feed of one, or a path here."""
 
 
 @dataclass
@@ -109,6 +136,16 @@ class Source:
     """Where the blog used to live: links to these are links between its posts."""
     folder: Path | None = None
     """Where images may be looked for. Nothing outside it is read."""
+    served: list[Path] = field(default_factory=list)
+    """The folders whose files the old site gave out under their own paths, if that is known."""
+    withheld: set[Path] = field(default_factory=set)
+    """Files that the old site was told not to give out."""
+    prefix: str = ""
+    """The folder that the blog lived under, such as /blog."""
+    language: str = ""
+    lists: Lists = field(default_factory=dict)
+    redirects: dict[str, str] = field(default_factory=dict)
+    """Those that the old site had itself."""
     images: dict[Path, str] = field(default_factory=dict)
     """Images to keep even if no post shows them, with their names."""
     settings: dict[str, Any] = field(default_factory=dict)
@@ -129,7 +166,7 @@ def storable(text: str) -> str:
 def read_status(written: str, known: dict[str, Status], note: Note) -> Status:
     word = fold(written).strip(" .")
     if word not in known and word != "draft":
-        note("Posts with a status that has no counterpart here become drafts", written or "none")
+        note("Posts with a status that this blog does not have become drafts", written or "none")
     return known.get(word, "draft")
 
 
@@ -137,7 +174,7 @@ def without_secrets(fields: dict[str, Any], note: Note) -> dict[str, Any]:
     kept = {}
     for name, value in fields.items():
         if _SECRET.search(name):
-            note("Passwords and keys are left out", name)
+            note("Passwords and keys are left out", name, "field")
         else:
             kept[name] = without_secrets(value, note) if isinstance(value, dict) else value
     return kept

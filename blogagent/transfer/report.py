@@ -1,5 +1,7 @@
 """What an import did, or would do."""
 
+from collections import Counter
+
 from pydantic import BaseModel, Field
 
 from blogagent.text import clip, counted, listed
@@ -8,23 +10,39 @@ from blogagent.transfer.records import Notes, storable
 
 class Topic(BaseModel):
     topic: str
+    size: str = Field(description="With its units, such as: 30 comments on 6 posts")
+    advice: str = Field("", description="What can be done about it")
     items: list[str]
 
     def lines(self, most: int | None) -> list[str]:
         shown = [f"  {clip(item, 160)}" for item in self.items[:most]]
         more = len(self.items) - len(shown)
         return [
-            f"{clip(self.topic, 160)} ({len(self.items):,}):",
+            f"{clip(self.topic, 160)} ({self.size}):",
             *shown,
             *[f"  and {more:,} more"] * bool(more),
+            *[f"  → {self.advice}"] * bool(self.advice),
         ]
 
 
 def topics(notes: Notes) -> list[Topic]:
-    return [
-        Topic(topic=storable(topic), items=list(map(storable, items)))
+    """Those that ask for a decision come first."""
+    found = [
+        Topic(
+            topic=storable(topic),
+            size=_size(notes, topic),
+            advice=notes.advice.get(topic, ""),
+            items=list(map(storable, items)),
+        )
         for topic, items in notes.topics.items()
     ]
+    return sorted(found, key=lambda topic: not topic.advice)
+
+
+def _size(notes: Notes, topic: str) -> str:
+    things, kinds = notes.amounts[topic], Counter[str](entry.kind for entry in notes.entries[topic].values())
+    parts = listed(counts(**things)), listed(counts(post=kinds["post"], page=kinds["page"]))
+    return (" on " if "comment" in things else " in ").join(filter(None, parts))
 
 
 class Report(BaseModel):
@@ -40,7 +58,9 @@ class Report(BaseModel):
     people: int = 0
     tags: int = 0
     images: int = 0
+    files: int = Field(0, description="Linked files, such as PDFs")
     redirects: int = 0
+    language: str | None = Field(None, description="Given to an empty blog by a source that states it")
     posts_already_here: int = Field(0, description="Pages included")
     people_already_here: int = 0
     notes: list[Topic] = Field([], description="All that was left out or will look different")
@@ -50,12 +70,19 @@ class Report(BaseModel):
         statuses = ", ".join(f"{count:,} {status}" for status, count in self.posts_by_status.items())
         added = [f"{counted(self.posts, 'post')} ({statuses})"] * bool(self.posts)
         added += counts(
-            page=self.pages, person=self.people, tag=self.tags, image=self.images, redirect=self.redirects
+            page=self.pages,
+            person=self.people,
+            tag=self.tags,
+            image=self.images,
+            file=self.files,
+            redirect=self.redirects,
         )
         verb = "Would import" if self.dry_run else "Imported"
-        lines = [f"{verb} {listed(added, most=6) or 'nothing new'} from {clip(self.name)} ({self.format})."]
+        lines = [f"{verb} {listed(added, most=7) or 'nothing new'} from {clip(self.name)} ({self.format})."]
         if known := counts(post=self.posts_already_here, person=self.people_already_here):
             lines.append(f"Already here, and left as they are: {listed(known)}.")
+        if self.language:
+            lines.append(f"The blog's language {'would be' if self.dry_run else 'is now'} {self.language}.")
         if self.dry_run:
             lines.append("This was a dry run: nothing has changed.")
         elif self.change_id:
@@ -66,4 +93,8 @@ class Report(BaseModel):
 
 
 def counts(**numbers: int) -> list[str]:
-    return [counted(number, noun).replace("persons", "people") for noun, number in numbers.items() if number]
+    return [
+        counted(number, noun).replace("persons", "people").replace("addresss", "addresses")
+        for noun, number in numbers.items()
+        if number
+    ]

@@ -9,12 +9,13 @@ from tempfile import TemporaryDirectory
 
 from blogagent.errors import Invalid, NotFound
 from blogagent.transfer.ghost.reader import read_ghost
+from blogagent.transfer.ghost.routing import ROUTING_FILE
 from blogagent.transfer.native import reader as native
 from blogagent.transfer.parsing import files
 from blogagent.transfer.people import read_people
 from blogagent.transfer.records import Progress, Source
-from blogagent.transfer.static_sites.reader import read_markdown
-from blogagent.transfer.static_sites.site import MARKDOWN
+from blogagent.transfer.static_sites.document import MARKDOWN
+from blogagent.transfer.static_sites.reader import read_site
 from blogagent.transfer.wordpress.reader import read_wordpress
 
 _FORMATS = "a WordPress export (.xml), a Ghost export (.json), Markdown in a folder or zip, or people as CSV"
@@ -37,13 +38,8 @@ def open_source(path: Path, zone: tzinfo, progress: Progress) -> Iterator[Source
         yield source
 
 
-def _head(path: Path) -> bytes:
-    with path.open("rb") as stream:
-        return stream.read(65536)
-
-
 def _read_file(path: Path, scratch: Path, zone: tzinfo, progress: Progress) -> Source:
-    raw = _head(path)
+    raw = files.head(path)
     head = files.decode(raw).lstrip()
     if not head:
         raise Invalid(f"{path.name} is empty.")
@@ -71,35 +67,41 @@ def _read_file(path: Path, scratch: Path, zone: tzinfo, progress: Progress) -> S
 def _read_folder(folder: Path, name: str, zone: tzinfo, progress: Progress) -> Source:
     found = list(files.walk(folder))
     files.check_size(name, sum(path.stat().st_size for path in found))
-    heads = {path: _head(path) for path in found if path.suffix.lower() in (".xml", ".wxr", ".json")}
+    heads = {path: files.head(path) for path in found if path.suffix.lower() in (".xml", ".wxr", ".json")}
     wordpress = [path for path, head in heads.items() if b"<wp:wxr_version" in head]
     ghost = [path for path, head in heads.items() if path.suffix == ".json" and b'"exported_on"' in head]
     # A Ghost backup holds its themes' READMEs, and a static site may hold the export that it was made from.
     texts = [path for path in found if path.suffix.lower() in MARKDOWN or path.name == native.MANIFEST]
-    is_site = any(
-        re.match(rb"\W{0,3}(---|\+\+\+)", _head(path)) or path.name == native.MANIFEST
+    is_site = any(path.name == "pelicanconf.py" for path in found) or any(
+        re.match(rb"\W{0,3}(---|\+\+\+)", files.head(path)) or path.name == native.MANIFEST
         for path in texts
         if "themes" not in path.relative_to(folder).parts
     )
     tables = [path for path in found if path.suffix.lower() in (".csv", ".tsv")]
+    routing = [
+        path
+        for path in found
+        if ROUTING_FILE.fullmatch(path.name) and "themes" not in path.relative_to(folder).parts
+    ]
     if wordpress and not is_site:
         source, used = read_wordpress(wordpress, zone, progress), wordpress
     elif ghost and not is_site:
         if len(ghost) > 1:
             names = ", ".join(path.name for path in ghost)
             raise Invalid(f"{name} holds several Ghost exports ({names}). Keep only the one to import.")
-        source, used = read_ghost(ghost[0], zone, progress), ghost
-    elif len(tables) == 1 and not texts:
+        source, used = read_ghost(ghost[0], zone, progress, routing), [*ghost, *routing]
+    elif len(tables) == 1 and not (texts or is_site):
         source, used = read_people(tables[0]), tables
     else:
-        source, used = read_markdown(folder, found, zone, progress), []
+        source, used = read_site(folder, found, zone, progress), []
         if not source.entries and not source.people:
             causes = [item for items in source.notes.topics.values() for item in items]
             hint = f"{'; '.join(causes[:3])}." if causes else f"Give {_FORMATS}."
             raise Invalid(f"{name} holds no posts. {hint}")
-    redirects = [path for path in found if re.fullmatch(r"(redirects|routes)\.(json|yaml)", path.name)]
-    for path in (*wordpress, *ghost, *tables, *redirects):
+    for path in (*wordpress, *ghost, *tables, *routing):
         if path not in used:
-            source.notes.add("Other exports, lists and routes in the folder are not read", path.name)
+            source.notes.add(
+                "Other exports, lists and redirects in the folder are not imported", path.name, "file"
+            )
     source.folder = folder
     return source

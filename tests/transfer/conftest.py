@@ -1,4 +1,5 @@
 from itertools import count
+from urllib.parse import unquote
 
 import pytest
 from sqlalchemy import select
@@ -46,3 +47,14 @@ class Importing(Blog):
 @pytest.fixture
 def site(db, tmp_path):
     return Importing(db, tmp_path)
+
+
+@pytest.fixture
+def leads(client):
+    """Where a reader who asks for an address ends up, or None."""
+
+    def leads(address):
+        response = client.get(address)
+        return unquote(response.url.raw_path.decode()) if response.status_code == 200 else None
+
+    return leads

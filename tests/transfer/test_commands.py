@@ -28,7 +28,9 @@ def run(settings, monkeypatch, capsys, tmp_path):
 
 def test_a_blog_is_tried_imported_compared_and_exported(site, run):
     path = site.file(wxr(*(item(n, f"Tide {n}", more="<wp:comment/>") for n in range(7))))
-    assert "Comments are left out (7):\n  Tide 0: 1" in (tried := run("import", path, "--dry-run"))
+    assert "Comments are left out (7 comments on 7 posts):\n  Tide 0: 1 comment" in (
+        tried := run("import", path, "--dry-run")
+    )
     assert "and 2 more" in tried
     assert "Tide 6" in run("import", path, "--dry-run", "--all")
     assert len(json.loads(run("reconcile", path, "--json"))["missing"]) == 8

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from blogagent.errors import Conflict
-from blogagent.models import Image, Post, Site, User
+from blogagent.models import Image, Post, Redirect, Site, User
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
@@ -17,6 +17,7 @@ from blogagent.services.changes.delta import snapshot
 from blogagent.services.people import users
 from blogagent.services.posts import posts
 from blogagent.services.site.images import add_image, image_bytes
+from blogagent.services.site.redirects import add_redirect
 from blogagent.services.site.settings import update_site
 from blogagent.services.startup import open_blog
 from blogagent.transfer.importer import import_path
@@ -163,3 +164,27 @@ def test_a_blog_moves_from_sqlite_to_any_database(site, empty_blog):
         assert moved(old, site) == everything(old)
         assert site.read(image_bytes, site.posts[0].cover) == png()
         assert {(i.file, i.name) for i in site.rows(Image)} == {(i.file, i.name) for i in old.rows(Image)}
+
+
+def test_a_scheduled_post_is_exported_as_unpublished_and_comes_back_scheduled(site, empty_blog):
+    site.take({"a.md": page(date="2199-01-01", aliases="[/was]")})
+    with empty_blog() as other:
+        assert moved(site, other) == everything(site)
+    fields, _ = split_front_matter((site.folder / "out/posts/a.md").read_text())
+    assert (fields["status"], fields["draft"], fields["published"]) == ("scheduled", True, False)
+    assert (site.folder / "out/_redirects").read_text() == ""
+
+
+def test_redirects_files_language_and_menu_move_too(site, empty_blog):
+    site.take({"a.md": page("[Paper](a.pdf)"), "a.pdf": "%PDF"})
+    site.do(update_site, SiteUpdate(language="de", menu="Home /"))
+    site.do(add_redirect, "/100%2525 süß?a=1", "/posts/a%2525?b=%20#c")
+    site.do(add_redirect, "/away", "https://other.example/a%20b")
+    with empty_blog() as other:
+        assert moved(site, other) == everything(site)
+        for model in (Redirect, Image):
+            assert list(map(kept, other.rows(model))) == list(map(kept, site.rows(model)))
+
+
+def kept(row):
+    return (row.path, row.target) if isinstance(row, Redirect) else (row.file, row.name)

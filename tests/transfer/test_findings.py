@@ -6,10 +6,11 @@ from blogagent.errors import Conflict, Forbidden, NotFound
 from blogagent.schemas.posts import PostCreate, PostUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
 from blogagent.services.people import users
+from blogagent.services.people.bylines import names_in
 from blogagent.services.posts import posts
 from blogagent.services.upkeep import findings
 from blogagent.transfer.reconcile import reconcile_path
-from tests.transfer.exports import item, page, wxr
+from tests.transfer.exports import item, page, reported, wxr
 
 
 def write(site, title, content="", status="published", **fields):
@@ -151,3 +152,38 @@ def test_the_tool_reports_and_flags_but_changes_nothing(site):
     assert result.receipt.startswith("The check found 1 broken link. Nothing was changed.")
     assert "\\*Links\\*" in result.receipt
     assert (len(queue(site)), site.data(), result.exposes) == (1, before, True)
+
+
+@pytest.mark.parametrize(
+    ("byline", "names"),
+    [
+        ("Ada and Bo", ["Ada", "Bo"]),
+        ("Ada Byron, Bo Li, and Cy & Di", ["Ada Byron", "Bo Li", "Cy", "Di"]),
+        ("Ada Byron, Bo Li", ["Ada Byron", "Bo Li"]),
+        ("Byron, Ada", []),
+        ("Ada Byron, Head of News", []),
+        ("Ada Byron, Jr.", []),
+        ("Sandy Anderson", []),
+    ],
+)
+def test_a_byline_is_taken_for_several_people_only_when_it_reads_so(byline, names):
+    assert names_in(byline) == names
+
+
+def test_a_joint_byline_is_split_on_request_and_stays_split(site):
+    files = {"a.md": page(author="Ada and Bo"), "b.md": page("Other.", title="Nets", author="Bo")}
+    assert reported(site.take(files), "several people") == ["Ada and Bo"]
+    [finding] = checked(site)
+    assert finding.proposal == "Credit “Ada” and “Bo” as co-authors, and delete user 2"
+    site.do(findings.apply_fix, finding.id)
+    names = {user.id: user.name for user in site.users}
+    assert (names, site.posts[0].author_id, site.posts[0].coauthor_ids) == (
+        {1: "Owner", 3: "Bo", 4: "Ada"},
+        4,
+        [3],
+    )
+
+    comparison = reconcile_path(site.db, site.owner, site.file(files))
+    assert comparison.missing + comparison.extra + comparison.different == []
+    assert site.take(files | {"c.md": page("New.", title="Oars", author="Ada and Bo")}).people == 0
+    assert site.posts[2].coauthor_ids == [3]

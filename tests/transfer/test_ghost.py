@@ -76,7 +76,7 @@ def test_lexical_serves_where_there_is_no_html(tmp_path):
 def test_a_damaged_document_gives_way_to_the_plain_text(tmp_path):
     source = read(tmp_path, ghost({"mobiledoc": '{"sections": [[10, 4]]}', "plaintext": "Saved"}))
     assert source.entries[0].content == "Saved"
-    assert noted(source, "damaged") == ["Post 1"]
+    assert noted(source, "Damaged") == ["Post 1"]
 
 
 def test_old_exports_have_dates_in_milliseconds_and_dated_addresses(tmp_path):

@@ -187,7 +187,7 @@ def test_a_file_grants_no_ownership_sign_in_or_settings(site):
     )
     assert [user.role for user in site.users] == ["owner", "admin"]
     assert (site.rows(Credential), site.rows(Site)[0].title) == ([], "My blog")
-    assert reported(report, "was private")
+    assert reported(report, "private here") == ["Post 1: the whole site had a password"]
 
 
 def test_a_list_of_people_gets_safe_roles(site):

@@ -86,11 +86,8 @@ def test_files_that_are_not_posts_are_left_out_and_named(tmp_path):
         "content/posts/broken.md": "---\ntitle: [\n---\nText",
     }
     source = read(tmp_path, site)
-    assert [(e.kind, e.address, e.aliases[-2:]) for e in source.entries][1] == (
-        "post",
-        "/2020/tides/",
-        ["/old"] * 2,
-    )
+    assert (source.entries[1].address, source.entries[1].aliases) == ("/2020/tides/", ["/first/"])
+    assert source.redirects == {"/old/": "/2020/tides/"}
     assert [entry.kind for entry in source.entries] == ["page", "post"]
     assert len(noted(source, "not posts")) == 6
     assert noted(source, "cannot be read")[0].startswith("content/posts/broken.md: its YAML")

@@ -51,3 +51,13 @@ def test_an_unclosed_quote_is_refused_rather_than_swallowing_rows(tmp_path):
 def test_a_table_of_something_else_is_refused(tmp_path):
     with pytest.raises(Invalid, match="not a list of people"):
         read(tmp_path, "fish,price\ncod,9\n")
+
+
+@pytest.mark.parametrize("headings", ["Name,Email,Content", "Title;Author;Date", "post_title,email"])
+def test_a_table_of_posts_is_not_read_as_people(tmp_path, headings):
+    with pytest.raises(Invalid, match="list of posts"):
+        read(tmp_path, f"{headings}\nAda,ada@example.com\n")
+
+
+def test_a_job_title_does_not_make_a_table_one_of_posts(tmp_path):
+    assert len(read(tmp_path, "name,title,email,status\nAda,Cook,ada@example.com,active\n").people) == 1

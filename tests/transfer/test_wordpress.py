@@ -121,9 +121,9 @@ def test_all_that_is_left_out_is_noted(tmp_path):
     source = read(tmp_path, export)
     assert source.entries[0].extra == {"mood": "calm"}
     assert [
-        noted(source, words) for words in ("Comments", "Shortcodes", "Scripts", "Blocks", "Menus", "book")
+        noted(source, words) for words in ("Comments", "stay as text", "Scripts", "Blocks", "Menus", "book")
     ] == [
-        ["Tides: 2"],
+        ["Tides: 2 comments"],
         ["Tides: [contact-form]"],
         ["Tides: <script>"],
         ["Tides: latest-posts"],

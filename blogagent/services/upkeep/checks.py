@@ -14,14 +14,14 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from blogagent.links import OWN_PAGES, host_of, is_local, links_in, old_path, split_url
-from blogagent.models import OldPath, Post, PostTag, Tag, User, is_public
+from blogagent.models import OWNER_ID, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.schemas.findings import Fix, Flag
 from blogagent.services.people.access import Actor, current
-from blogagent.services.site.images import all_images
-from blogagent.services.site.public import live_address
+from blogagent.services.people.bylines import names_in
+from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.settings import get_site
 from blogagent.services.upkeep.findings import flag
-from blogagent.text import clip, fold
+from blogagent.text import clip, fold, listed
 
 _MOST_NAMES_COMPARED = 3000  # each with every other
 
@@ -29,7 +29,7 @@ _MOST_NAMES_COMPARED = 3000  # each with every other
 def check_blog(session: Session, actor: Actor) -> list[Flag]:
     """It reads every post, so call it without the write lock, and then `keep_for_review`."""
     current(session, actor).require("editor", "check the blog")
-    return [*_links(session), *_people(session), *_tags(session), *_posts(session)]
+    return [*_links(session), *_people(session), *_bylines(session), *_tags(session), *_posts(session)]
 
 
 def keep_for_review(session: Session, actor: Actor, flags: list[Flag]) -> list[Flag]:
@@ -60,8 +60,7 @@ def _links(session: Session) -> Iterator[Flag]:
             by_slug[fold(post.slug)].append(quote(f"/{post.kind}s/{post.slug}"))
     for path, post_id in session.execute(select(OldPath.path, OldPath.post_id)):
         leads_to[path].add(post_id)
-    images = {image.url for image in all_images(session)}
-    is_served = cache(lambda path: path in images or live_address(session, path))
+    is_served = cache(lambda path: destination(session, path))
 
     for post in _live_posts(session, Post.cover):
         for url, is_image in dict.fromkeys([*links_in(post.content), (post.cover, True)]):
@@ -122,6 +121,22 @@ def _people(session: Session) -> Iterator[Flag]:
             found.proposal = f"Give the posts of {labels[1]} to {labels[0]}, and delete user {copy.id}"
             found.fix = _merge("merge person", copy, kept)
         yield found
+
+
+def _bylines(session: Session) -> Iterator[Flag]:
+    for user in session.scalars(
+        select(User).where(User.email.is_(None), User.id != OWNER_ID).order_by(User.id)
+    ):
+        if names := names_in(user.name):
+            yield Flag(
+                kind="joint byline",
+                subject=str(user.id),
+                message=f"User {user.id} “{clip(user.name)}” may be {len(names)} people.",
+                about_people=True,
+                proposal=f"Credit {listed([f'“{clip(name)}”' for name in names], most=10)} as co-authors, "
+                f"and delete user {user.id}",
+                fix=Fix(action="split person", target=user.id, versions={user.id: user.version}),
+            )
 
 
 def _tags(session: Session) -> Iterator[Flag]:

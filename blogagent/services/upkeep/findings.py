@@ -13,7 +13,7 @@ from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.findings import FindingOut, Fix, Flag
 from blogagent.schemas.posts import PostUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
-from blogagent.services.people import users
+from blogagent.services.people import bylines, users
 from blogagent.services.people.access import Actor, current
 from blogagent.services.posts import posts, tags
 from blogagent.services.rows import chunks, cursor_number, split_page, total
@@ -101,12 +101,16 @@ def _apply(session: Session, actor: Actor, fix: Fix) -> None:
             old, new = session.get_one(Tag, fix.target), session.get_one(Tag, fix.values["into"])
             tags.rename_tag(session, actor, old.name, new.name)
         case "merge person":
-            heir, source_key = (
+            kept_user, source_key = (
                 users.user_row(session, fix.values["into"]),
                 users.user_row(session, fix.target).source_key,
             )
-            users.delete_user(session, actor, fix.target, give_posts_to=heir.id)
-            heir.source_key = heir.source_key or source_key  # or the next import would bring the byline back
+            users.delete_user(session, actor, fix.target, give_posts_to=kept_user.id)
+            kept_user.source_key = (
+                kept_user.source_key or source_key
+            )  # or the next import would bring the byline back
+        case "split person":
+            bylines.split_byline(session, actor, fix.target)
         case "add person":
             users.create_user(session, actor, UserCreate(**fix.values))
         case "edit person":

@@ -31,7 +31,7 @@ def body_html(post: dict[str, Any], note: Note) -> str:
         if mobiledoc := post.get("mobiledoc"):
             return _mobiledoc(_document(mobiledoc), note)
     except (LookupError, TypeError, ValueError, AttributeError):  # its shape can be wrong at any depth
-        note("Bodies that are damaged are replaced by their plain text, if the export has it", "")
+        note("Damaged posts keep only their plain text, if the export has it", "")
     return _markdown(str(post.get("markdown") or post.get("plaintext") or ""))
 
 
@@ -131,14 +131,14 @@ def _card(kind: str, card: dict[str, Any], note: Note) -> str:
         case "bookmark":
             return link(first("url"), escape((card.get("metadata") or {}).get("title") or "")) + caption
         case "embed" | "audio" | "video" | "file":
-            note(EMBEDS, first("url", "src"))
+            note(EMBEDS, first("url", "src"), "player")
             return (link(first("url", "src"), escape(first("title", "fileTitle"))) or first("html")) + caption
         case "button" | "header" | "product" | "call-to-action":
             texts = first("header", "productTitle"), first("subheader", "productDescription", "textValue")
             button = link(first("buttonUrl", "productUrl"), escape(first("buttonText", "productButton")))
             image = _card("image", {"src": first("productImageSrc", "imageUrl")}, note)
             return image + "".join(f"<div>{text}</div>" for text in texts) + button
-    note("Cards with no counterpart here are left out", kind)
+    note("Cards that this blog cannot show are left out", kind)
     return ""
 
 

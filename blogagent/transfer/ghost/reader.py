@@ -3,6 +3,7 @@
 import json
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from datetime import UTC, tzinfo
 from pathlib import Path
 from typing import Any
@@ -11,20 +12,22 @@ from pydantic import BaseModel, ValidationError
 
 from blogagent.errors import Invalid
 from blogagent.transfer.ghost.body import body_html
+from blogagent.transfer.ghost.routing import Routes, add_redirects, read_files
 from blogagent.transfer.parsing.dates import BAD_DATE, named_zone, parse_date
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.html import SCRIPTS, to_markdown
-from blogagent.transfer.records import RESTRICTED, Entry, Label, Person, Progress, Source, Status, read_status
+from blogagent.transfer.records import Entry, Label, Person, Progress, Source, Status, read_status
+from blogagent.transfer.restrictions import Restriction, hold
 
 Row = dict[str, Any]
 
-_STATUSES: dict[str, Status] = {"published": "published", "scheduled": "scheduled", "sent": "private"}
+_STATUSES: dict[str, Status] = {"published": "published", "scheduled": "scheduled", "sent": "published"}
 _KEPT = re.compile(r"(meta|og|twitter)_\w+|canonical_url|feature_image_caption|custom_template")
 _LEFT_OUT = ("members", "subscribers", "comments", "newsletters", "products", "offers", "snippets")
 _SECRETS = ("integrations", "api_keys", "webhooks", "invites")
 
 
-def read_ghost(path: Path, zone: tzinfo, progress: Progress) -> Source:
+def read_ghost(path: Path, zone: tzinfo, progress: Progress, routing: Sequence[Path] = ()) -> Source:
     try:
         document = json.loads(decode(path.read_bytes()), strict=False)
     except json.JSONDecodeError as error:
@@ -49,7 +52,7 @@ def read_ghost(path: Path, zone: tzinfo, progress: Progress) -> Source:
         raise Invalid(
             f"{path.name} is not laid out as Ghost exports are ({place}: {fault['msg']})."
         ) from None
-    return _Reader(tables, zone).read(progress)
+    return _Reader(tables, zone, routing).read(progress)
 
 
 class _Fields(BaseModel):
@@ -85,7 +88,7 @@ class _Tables(BaseModel):
 
 
 class _Reader:
-    def __init__(self, tables: dict[str, list[Row]], zone: tzinfo) -> None:
+    def __init__(self, tables: dict[str, list[Row]], zone: tzinfo, routing: Sequence[Path]) -> None:
         self.tables = defaultdict(
             list, {name: rows for name, rows in tables.items() if isinstance(rows, list)}
         )
@@ -93,6 +96,10 @@ class _Reader:
         self.settings = {row.get("key"): row.get("value") for row in self.tables["settings"]}
         named = self.settings.get("timezone") or self.settings.get("active_timezone")
         self.zone = named_zone(named, zone)
+        stated = (self.settings.get(name) for name in ("locale", "lang", "default_locale"))
+        self.source.language = str(next(filter(None, stated), ""))
+        self.routing, routes = routing, next(read_files(routing, "routes", self.source), None)
+        self.routes = Routes(routes, str(self.settings.get("permalinks") or "/:slug/"), self.source)
         self.tags = {str(row.get("id")): _label(row) for row in self.tables["tags"]}
         self.post_tags = self._links("posts_tags", "post_id", "tag_id")
         self.post_authors = self._links("posts_authors", "post_id", "author_id")
@@ -113,6 +120,8 @@ class _Reader:
         for done, row in enumerate(self.tables["posts"], 1):
             self.source.entries.append(self._entry(self.meta.get(str(row.get("id")), {}) | row))
             progress("Converting", done, len(self.tables["posts"]))
+        for redirects in read_files(self.routing, "redirects", self.source):
+            add_redirects(redirects, self.source)
         self._note_the_rest()
         return self.source
 
@@ -122,7 +131,7 @@ class _Reader:
         person.bio, person.suspended = row.get("bio") or "", row.get("status") == "inactive"
         person.identity = f"ghost:{row.get('id')}:{email or person.slug}"
         if row.get("profile_image") or row.get("website"):
-            self.source.notes.add("Profile pictures and links are left out", person.name)
+            self.source.notes.add("Profile pictures and links are left out", person.name, "person")
         return self.source.people.setdefault(_key(row), person)
 
     def _entry(self, row: Row) -> Entry:
@@ -131,9 +140,6 @@ class _Reader:
         note = self.source.notes.about(entry)
         entry.kind = "page" if row.get("type") == "page" or _true(row.get("page")) else "post"
         entry.status = read_status(row.get("status") or "", _STATUSES, note)
-        if (row.get("visibility") or "public") != "public" or _true(row.get("email_only")):
-            note(RESTRICTED, "")
-            entry.status = "draft" if entry.status == "draft" else "private"
         date = parse_date(row.get("published_at"), UTC) or parse_date(row.get("created_at"), UTC)
         if row.get("published_at") and not parse_date(row["published_at"], UTC):
             note(BAD_DATE, str(row["published_at"]))
@@ -150,8 +156,8 @@ class _Reader:
         ]
         entry.authors = self._authors(row)
         if slug:
-            entry.address = f"/{slug}" if entry.kind == "page" else self._permalink(entry)
-            entry.aliases = [f"/{slug}"]
+            self.routes.place(entry, number)
+        hold(entry, self._restriction(row), self.source.notes)
         if row.get("codeinjection_head") or row.get("codeinjection_foot"):
             note(SCRIPTS, "code injection")
         if _true(row.get("featured")):
@@ -168,28 +174,40 @@ class _Reader:
         for key in keys:
             if key not in self.source.people:
                 self.source.people[key] = Person(f"Ghost author {key}", identity=f"ghost:{key}")
-                self.source.notes.add("Authors whom the export does not name get a byline to rename", key)
+                self.source.notes.add(
+                    "Authors whom the export does not name get a byline to rename", key, "person"
+                )
         return keys
 
-    def _permalink(self, entry: Entry) -> str:
-        values = {"slug": entry.slug, "primary_tag": entry.tags[0].slug if entry.tags else "all"}
-        if entry.date:
-            values |= {"year": f"{entry.date:%Y}", "month": f"{entry.date:%m}", "day": f"{entry.date:%d}"}
-        pattern = str(self.settings.get("permalinks") or "/:slug/")
-        return re.sub(r":(\w+)", lambda part: values.get(part[1], part[0]), pattern)
+    def _restriction(self, row: Row) -> Restriction | None:
+        if _true(row.get("email_only")) or row.get("status") == "sent":
+            return Restriction("it was sent by e-mail only")
+        if (visibility := row.get("visibility") or "public") != "public":
+            return Restriction(f"its access was “{visibility}”")
+        # A tag of its own kind, so that these can be released without the posts for members.
+        is_private = _true(self.settings.get("is_private"))
+        return Restriction("the whole site had a password", certain=False) if is_private else None
 
     def _note_the_rest(self) -> None:
         add = self.source.notes.add
         for table in (*_LEFT_OUT, *_SECRETS):
             if self.tables[table]:
-                add("Ghost's other records are left out", f"{table} ({len(self.tables[table])})")
+                add(
+                    "Ghost's other records are left out",
+                    f"{table} ({len(self.tables[table])})",
+                    "record",
+                    len(self.tables[table]),
+                )
         for name in ("navigation", "secondary_navigation"):
             if self.settings.get(name) not in (None, "", "[]"):
-                add("Menus are left out", name)
+                add("Menus are left out", name, "menu")
         if self.settings:
-            add("Site settings are left out", "title, design, passwords and keys")
-        if _true(self.settings.get("is_private")):
-            add("The old site was private, and this one is not", "its published posts can be read by anyone")
+            add(
+                "Site settings are left out",
+                "title, design, passwords and keys",
+                "setting",
+                len(self.settings),
+            )
 
 
 def _key(user: Row) -> str:

@@ -1,5 +1,6 @@
 """Writing the whole blog as a folder of Markdown, which `reader.py` reads back."""
 
+import re
 import shutil
 from pathlib import Path
 from tempfile import mkdtemp
@@ -12,8 +13,10 @@ from sqlalchemy.orm import Session
 
 from blogagent.db import Database
 from blogagent.errors import Conflict, Invalid
-from blogagent.models import Post, Tag, User
+from blogagent.links import is_local
+from blogagent.models import Post, Redirect, Tag, User
 from blogagent.services.people.access import Actor, current
+from blogagent.services.posts.publishing import status_of
 from blogagent.services.rows import load
 from blogagent.services.site.images import all_images, image_bytes
 from blogagent.services.site.settings import get_site
@@ -70,17 +73,25 @@ def _write(session: Session, folder: Path) -> Exported:
     users = {user.id: user for user in session.scalars(select(User).order_by(User.id))}
     tags = {tag.id: tag for tag in session.scalars(select(Tag).order_by(Tag.id))}
     images = {image.url.rpartition("/")[2]: image for image in all_images(session)}
-    for file, image in images.items():
-        _save(folder / "images" / file, image_bytes(session, image.url))
+    for image in images.values():
+        _save(folder / image.url.lstrip("/"), image_bytes(session, image.url))
+    moved = {
+        quote(row.path, safe="/?=&"): _quoted(row.target)
+        for row in session.scalars(select(Redirect).order_by(Redirect.id))
+    }
     manifest = Manifest(
         images={file: image.name for file, image in images.items()},
         format=1,
+        redirects=moved,
         site=get_site(session).model_dump(),
         people=[Member.model_validate(user, from_attributes=True) for user in users.values()],
         tags=[Topic.model_validate(tag, from_attributes=True) for tag in tags.values()],
     )
     _save(folder / MANIFEST, dump_fields(manifest.model_dump(mode="json", exclude_defaults=True)).encode())
-    exported, redirects = Exported(people=len(users), images=len(images)), []
+    exported, redirects = (
+        Exported(people=len(users), images=len(images)),
+        [f"{path} {target} 301\n" for path, target in moved.items()],
+    )
     names = Slugs([])  # slugs that differ only in case are one file name on some systems
     for post in load(session, Post, session.scalars(select(Post.id).order_by(Post.id)).all()):
         text = f"---\n{dump_fields(_fields(post, users, tags))}---\n\n{post.content}"
@@ -89,7 +100,7 @@ def _write(session: Session, folder: Path) -> Exported:
         )
         exported.posts += post.kind == "post"
         exported.pages += post.kind == "page"
-        if post.status == "published":
+        if status_of(post) == "published":
             redirects += [f"{quote(path, safe='/?=&')} {post.url} 301\n" for path in post.old_paths]
     _save(folder / "_redirects", "".join(redirects).encode())
     exported.redirects = len(redirects)
@@ -97,16 +108,17 @@ def _write(session: Session, folder: Path) -> Exported:
 
 
 def _fields(post: Post, users: dict[int, User], tags: dict[int, Tag]) -> dict[str, Any]:
+    status = status_of(post)
     own = [tags[tag_id] for tag_id in post.tag_ids]
     shadowed = {name: value for name, value in post.extra.items() if name in FrontMatter.model_fields}
     fields = FrontMatter(
         title=post.title,
         slug=post.slug,
         kind=post.kind,
-        status=post.status,
+        status=status,
         # Hugo and Zola obey the first of these and Jekyll the second, so that none shows a hidden post.
-        draft=post.status != "published",
-        published=post.status == "published",
+        draft=status != "published",
+        published=status == "published",
         date=post.published_at.isoformat() if post.published_at else None,
         authors=[users[user_id].slug for user_id in (post.author_id, *post.coauthor_ids)],
         tags=[tag.name for tag in own if not tag.internal],
@@ -128,6 +140,11 @@ def _fields(post: Post, users: dict[int, User], tags: dict[int, Tag]) -> dict[st
     )
     unknown = {name: value for name, value in post.extra.items() if name not in shadowed}
     return fields.model_dump(mode="json", exclude_defaults=True) | unknown
+
+
+def _quoted(target: str) -> str:
+    """A local target is stored with its path decoded, and its query and fragment as they were written."""
+    return re.sub(r"^[^?#]*", lambda path: quote(path[0]), target) if is_local(target) else target
 
 
 def _save(path: Path, data: bytes) -> None:

@@ -77,7 +77,8 @@ class Manifest(_Lenient):
     people: list[Member] = []
     tags: list[Topic] = []
     images: dict[str, str] = {}
-    """What each file was called when it was uploaded."""
+    """What each image and linked file was called when it was uploaded."""
+    redirects: dict[str, str] = {}
 
 
 def read_manifest(path: Path, files: list[Path], source: Source) -> None:
@@ -89,10 +90,12 @@ def read_manifest(path: Path, files: list[Path], source: Source) -> None:
         raise Invalid(f"{MANIFEST} cannot be used: {error}.") from None
     source.format, source.settings = "a blogagent export", manifest.site
     source.tags = [Label(tag.name, tag.slug, tag.internal) for tag in manifest.tags]
-    present = {file.name: file for file in files if file.parent == path.parent / "images"}
+    source.redirects = manifest.redirects
+    folders = (path.parent / "images", path.parent / "files")
+    present = {file.name: file for file in files if file.parent in folders}
     source.images = {present[file]: name for file, name in manifest.images.items() if file in present}
     for file in sorted(manifest.images.keys() - present.keys()):
-        source.notes.add("Images that the export lacks are missing", f"images/{file}")
+        source.notes.add("Images and files that the export lacks are missing", file, "file")
     for member in manifest.people:
         person = Person(member.name, member.slug, member.email, member.bio, member.role, member.suspended)
         person.verbatim = member.model_dump(include={"mock", "source_key", "created_at"})
@@ -108,12 +111,14 @@ def read_entry(path: Path, written: dict[str, Any], body: str, source: Source) -
     if fields.date and not date:
         raise Invalid(f"its date {fields.date} is impossible or ambiguous")
     hidden = fields.status == "published" and (fields.draft or not fields.published)
+    # Its time may have come since the export was written.
+    status = "published" if fields.status == "scheduled" and date else fields.status
     return Entry(
         identity=f"blogagent:{kept.guid}",
         title=fields.title,
         slug=fields.slug or path.stem,
         kind=fields.kind,
-        status="draft" if hidden else fields.status,
+        status="draft" if hidden else status,
         trashed_from=kept.trashed_from or "draft",
         date=date or kept.created_at,
         content=body.removeprefix("\r\n" if body.startswith("\r\n") else "\n"),

@@ -18,6 +18,11 @@ def decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
+def head(path: Path) -> bytes:
+    with path.open("rb") as stream:
+        return stream.read(65536)
+
+
 def check_size(name: str, size: int) -> None:
     if size > limits.IMPORT_BYTES:
         raise TooLarge(

@@ -3,6 +3,7 @@
 import json
 import re
 import tomllib
+from collections.abc import Callable
 from typing import Any
 
 import yaml
@@ -10,8 +11,13 @@ import yaml
 from blogagent.errors import Invalid
 
 _FENCED = re.compile(
-    r"\s*(---|\+\+\+)[ \t]*(yaml|toml)?\r?\n(.*?)^(?:\1|\.\.\.)[ \t]*(?:\r?\n|\r?\Z)", re.S | re.M
+    r"\s*(-{3,}|\+\+\+)[ \t]*(yaml|toml)?\r?\n(.*?)^(?:\1-*|\.\.\.)[ \t]*(?:\r?\n|\r?\Z)", re.S | re.M
 )
+# Hexo needs no opening line, and takes JSON without its braces.
+_UNOPENED = re.compile(
+    r"\s*(?:;{3,}\s*)?(\"?[\w-]+\"? ?:.*?)^(-{3,}|;{3,})[ \t]*(?:\r?\n|\r?\Z)", re.S | re.M
+)
+_USUAL_FIELD = re.compile(r'^\s*"?(title|date|layout|tags|categories|published|password)"? ?:', re.M)
 _MOST_ALIASES = 10  # each can double the size of what it refers to
 
 
@@ -45,15 +51,29 @@ class _Loader(yaml.SafeLoader):
     )
 
 
-def parse_fields(text: str, syntax: str) -> dict[str, Any]:
-    """The fields as plain JSON values, dates as text."""
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "toml": tomllib.loads,
+    "json": json.loads,
+    "yaml": lambda text: yaml.load(text.replace("\t", " "), _Loader),  # other parsers take tabs for spaces
+}
+
+
+def syntax_of(file_name: str) -> str:
+    return extension if (extension := file_name.rpartition(".")[2]) in _PARSERS else "yaml"
+
+
+def parse_value(text: str, syntax: str) -> Any:
+    """As plain JSON values, dates as text."""
     try:
-        fields = tomllib.loads(text) if syntax == "toml" else yaml.load(text, _Loader)
-        fields = json.loads(json.dumps({} if fields is None else fields, default=str), parse_constant=str)
+        fields = _PARSERS[syntax](text)
+        return json.loads(json.dumps({} if fields is None else fields, default=str), parse_constant=str)
     except (yaml.YAMLError, ValueError, TypeError, RecursionError) as error:
         cause = " ".join(re.sub(r'in "<unicode string>", |:\n.*\n *\^', "", str(error)).split())
         raise Invalid(f"its {syntax.upper()} cannot be read ({cause})") from None
-    if not isinstance(fields, dict):
+
+
+def parse_fields(text: str, syntax: str) -> dict[str, Any]:
+    if not isinstance(fields := parse_value(text, syntax), dict):
         raise Invalid(f"its {syntax.upper()} is not a list of fields")
     return fields
 
@@ -64,6 +84,8 @@ def split_front_matter(text: str) -> tuple[dict[str, Any] | None, str]:
         return parse_fields(found[3], syntax), text[found.end() :]
     if re.match(r"\s*(---|\+\+\+)\s*\n\s*\w+ ?[:=]", text):
         raise Invalid("its front matter is never closed")
+    if (found := _UNOPENED.match(text)) and _USUAL_FIELD.search(found[1].partition("\n\n")[0]):
+        return parse_fields(f"{{{found[1]}}}" if ";" in found[2] else found[1], "yaml"), text[found.end() :]
     if re.match(r'\{\s*"', text):
         try:
             fields, end = json.JSONDecoder(parse_constant=str).raw_decode(text)

@@ -4,14 +4,15 @@ import re
 import warnings
 from html import escape, unescape
 from typing import Any
+from urllib.parse import unquote
 
 from bs4 import BeautifulSoup, Comment, Tag
 from markdownify import MarkdownConverter, chomp  # type: ignore[attr-defined]
+from mdit_py_plugins.anchors.index import slugify as heading_id
 
 from blogagent.transfer.records import Note, storable
 
 EMBEDS = "Embedded players and frames become links"
-MEDIA = "Audio and video files are not imported, and play only while their address works"
 SCRIPTS = "Scripts, styles and forms are left out"
 
 _ACTIVE = ["script", "style", "form", "input", "select", "textarea", "svg", "canvas", "template"]
@@ -61,7 +62,7 @@ def to_markdown(html: str, note: Note) -> str:
     try:
         return str(converter.convert_soup(soup)).strip()
     except RecursionError:
-        note("Bodies nested too deeply to convert stay HTML", "")
+        note("Posts nested too deeply to convert stay HTML", "")
         return str(soup)
 
 
@@ -79,7 +80,7 @@ def _tidy(soup: BeautifulSoup, note: Note) -> None:
     for comment in comments:
         comment.extract()
     for tag in tags:
-        if (anchor := tag.get("id") or tag.get("name")) in targets:
+        if (anchor := tag.get("id") or tag.get("name")) and (anchor in targets or _is_landmark(tag)):
             del tag["id"]
             tag.insert(0, soup.new_tag("span", id=str(anchor)))
         if tag.name in ("span", "font"):
@@ -89,6 +90,13 @@ def _tidy(soup: BeautifulSoup, note: Note) -> None:
         if tag.name == "br" and not (_inline(tag.previous_siblings) and _inline(tag.next_siblings)):
             tag["data-edge"] = "1"
     soup.smooth()
+
+
+def _is_landmark(tag: Tag) -> bool:
+    """Whether other pages may link to its id, which a heading here would not get by itself."""
+    if re.fullmatch(r"h[1-6]", tag.name):
+        return unquote(str(tag.get("id"))) != heading_id(" ".join(tag.get_text().split()))
+    return tag.name == "a" and not tag.get("href")
 
 
 def _stays(soup: BeautifulSoup, tag: Tag, classes: set[str], note: Note) -> bool:
@@ -117,9 +125,7 @@ def _reshape(soup: BeautifulSoup, tag: Tag, classes: set[str], note: Note) -> No
         tag.append(" ")
     elif "kg-bookmark-container" in classes:
         tag.string = next(tag.stripped_strings, str(tag.get("href", "")))
-        note("Bookmark cards become links", tag.get_text())
-    elif tag.name in ("audio", "video"):
-        note(MEDIA, str((tag.find(src=True) or tag).get("src", "")))
+        note("Bookmark cards become links", tag.get_text(), "card")
     elif tag.name == "img":
         tag["src"] = tag.get("data-src") or tag.get("data-lazy-src") or tag.get("src") or ""
     elif tag.name in ("ul", "ol") and (item := tag.find_previous_sibling("li")):
@@ -142,8 +148,10 @@ def _inline(siblings: Any) -> bool:
 def _link_to_embed(soup: BeautifulSoup, tag: Tag, note: Note) -> None:
     inner = tag.find(src=True)
     url = str(tag.get("src") or tag.get("data") or (inner["src"] if inner else ""))
-    note(EMBEDS if url else SCRIPTS, url or f"<{tag.name}>")
-    if url:
+    if not url:
+        note(SCRIPTS, f"<{tag.name}>")
+    else:
+        note(EMBEDS, url, "player")
         link = soup.new_tag("a", href=url, string=str(tag.get("title") or url))
         tag.insert_before(link)
         link.wrap(soup.new_tag("p"))

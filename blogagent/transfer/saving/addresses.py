@@ -24,9 +24,9 @@ class Slugs:
     def __init__(self, taken: Sequence[str]) -> None:
         self.taken, self._last = set(taken), dict[str, int]()
 
-    def take(self, wanted: str) -> str:
+    def take(self, wanted: str, *, numbered: bool = False) -> str:
         slug = wanted
-        while slug in self.taken:
+        while slug in self.taken or (numbered and slug == wanted):
             self._last[wanted] = self._last.get(wanted, 1) + 1
             slug = f"{wanted[:190]}-{self._last[wanted]}"
         self.taken.add(slug)
@@ -43,19 +43,23 @@ def place(session: Session, entries: Sequence[Entry], matched: dict[int, int], n
     slugs = Slugs([found.slug for found in here.values()])
     # What readers know comes first, and nobody gets a numbered slug that is another post's own.
     new = sorted(set(range(len(entries))) - set(matched), key=lambda i: (entries[i].status != "published", i))
+    # Nor does a post move in where readers expect another.
+    expected = {old_path(entries[i].address).casefold(): i for i in reversed(new) if entries[i].address}
     for renaming in (False, True):
         for index in new:
             entry = entries[index]
-            if index not in places and (renaming or entry.slug not in slugs.taken):
-                slug = slugs.take(entry.slug)
+            holder = entries[expected.get(f"/{entry.kind}s/{entry.slug}".casefold(), index)]
+            is_free = holder is entry or (holder.status != "published" == entry.status)
+            if index not in places and (renaming or (is_free and entry.slug not in slugs.taken)):
+                slug = slugs.take(entry.slug, numbered=renaming)
                 places[index] = Place(slug, f"/{entry.kind}s/{slug}")
                 if renaming:
-                    notes.add("Slugs that are taken get a number", f"{entry.label}: {slug}")
+                    notes.about(entry)("Posts whose address is taken get a number in theirs", slug)
     holders = dict.fromkeys(session.scalars(select(OldPath.path)), "")
     holders |= {found.path: found.path for found in (*here.values(), *places.values())}
     claims = [(index, entries[index].address) for index in new]
     claims += [(index, alias) for index in new for alias in entries[index].aliases]
-    for index, address in claims:
+    for index, address in dict.fromkeys(claims):
         entry, found = entries[index], places[index]
         path = address if entry.verbatim else old_path(address)
         if not address or path in found.old_paths or (path == found.path and not entry.verbatim):
@@ -65,5 +69,5 @@ def place(session: Session, entries: Sequence[Entry], matched: dict[int, int], n
             holders[path] = found.path
             found.old_paths.append(path)
         else:
-            notes.add("Old addresses that lead elsewhere here do not redirect", f"{entry.label}: {path}")
+            notes.about(entry)("Old addresses that lead elsewhere here do not redirect", path, "address")
     return [places[index] for index in range(len(entries))]

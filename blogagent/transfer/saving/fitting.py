@@ -2,7 +2,7 @@
 
 import json
 import re
-from datetime import tzinfo
+from datetime import datetime, tzinfo
 
 from blogagent import clock, limits
 from blogagent.models import ROLES
@@ -16,13 +16,15 @@ _OTHER_ROLES = {"administrator": "admin", "super editor": "editor", "writer": "a
 
 def fit(source: Source, zone: tzinfo) -> None:
     kept = []
+    dates = (entry.date for entry in source.entries if entry.date and entry.kind == "post")
+    oldest = min((date for date in dates if date.year >= 1900 and date < clock.now()), default=None)
     for entry in source.entries:
         note = source.notes.about(entry)
         _fit_text(entry, note)
         if len(entry.content.encode()) > limits.POST_BYTES:
             note(f"Posts larger than {limits.POST_BYTES // limits.MB} MB are left out", "")
             continue
-        _fit_date(entry, zone, note)
+        _fit_date(entry, zone, oldest, note)
         kept.append(entry)
     source.entries = kept
     for person in source.people.values():
@@ -63,10 +65,10 @@ def _fit_text(entry: Entry, note: Note) -> None:
         entry.title = "Untitled"
     written, entry.slug = entry.slug, fit_slug(entry.slug) or slugify(entry.title) or entry.kind
     if written and written != entry.slug:
-        note("Slugs that cannot stand in an address are changed", entry.slug)
+        note("Names that cannot stand in an address are changed there", entry.slug)
 
 
-def _fit_date(entry: Entry, zone: tzinfo, note: Note) -> None:
+def _fit_date(entry: Entry, zone: tzinfo, oldest: datetime | None, note: Note) -> None:
     if entry.date and not 1900 <= entry.date.year <= 2200:
         note("Dates before 1900 or after 2200 are not used", f"{entry.date:%Y-%m-%d}")
         entry.status = "draft" if entry.date > clock.now() and entry.status == "published" else entry.status
@@ -82,19 +84,25 @@ def _fit_date(entry: Entry, zone: tzinfo, note: Note) -> None:
         entry.status = "scheduled"
     if entry.trashed_from == "scheduled":
         entry.trashed_from = "draft"
-    if entry.status == "published" and entry.kind == "post" and not entry.verbatim:
-        if entry.date is None:
+    if entry.status in ("published", "private") and entry.kind == "post" and not entry.verbatim:
+        if entry.date is None and oldest:
+            note(
+                "Posts without a date take that of the oldest post, so as not to show as new",
+                f"{oldest:%Y-%m-%d}",
+            )
+            entry.date = oldest
+        elif entry.date is None:
             note("Posts without a date are dated at the import", "")
         elif (shown := entry.date.astimezone(zone).date()) != entry.date.date():
             note(
-                f"Posts keep their instant, which is on another day in this blog's time zone, {zone}",
+                f"Posts that fall on another day in this blog's time zone, {zone}, show that day",
                 f"{shown}",
             )
 
 
 def _fit_person(person: Person, source: Source) -> None:
-    def note(topic: str, detail: str) -> None:
-        source.notes.add(topic, f"{person.name}: {detail}")
+    def note(topic: str, detail: str = "", *_: object) -> None:
+        source.notes.add(topic, f"{person.name}: {detail}", "person")
 
     written, person.email = person.email, valid_email(person.email or "")
     person.named = bool(person.name.strip())
@@ -110,5 +118,5 @@ def _fit_person(person: Person, source: Source) -> None:
         word = fold(person.role).strip(" .")
         role = _OTHER_ROLES.get(word, word)
         if role not in ROLES:
-            note("People whose role has no counterpart here become contributors", person.role)
+            note("People whose role this blog does not have become contributors", person.role)
         person.role = role if role in ROLES else "contributor"

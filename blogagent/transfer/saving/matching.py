@@ -9,6 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Post, User
+from blogagent.services.people.bylines import names_in
+from blogagent.text import fold
 from blogagent.transfer.records import Entry, Person, Source
 
 # No one mark tells a post: ids repeat between sites and even in one file, and the rest gets edited.
@@ -69,6 +71,18 @@ def match_posts(session: Session, entries: Sequence[Entry], keys: Sequence[str])
             [(index, tuple(marks[place] for place in places)) for index, marks in offered],
         )
     return matched
+
+
+def follow_splits(session: Session, source: Source) -> None:
+    """A joint byline that has been split here stays split."""
+    here = {fold(name): name for name in session.scalars(select(User.name))}
+    for key, person in list(source.people.items()):
+        names = [] if person.email or person.verbatim or fold(person.name) in here else names_in(person.name)
+        if names and all(fold(name) in here for name in names):
+            del source.people[key]
+            keys = [source.byline(here[fold(name)]) for name in names]
+            for entry in source.entries:
+                entry.authors = [new for old in entry.authors for new in (keys if old == key else [old])]
 
 
 def match_people(session: Session, source: Source) -> dict[str, User]:

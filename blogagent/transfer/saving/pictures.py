@@ -1,24 +1,29 @@
-"""The images that come with a source: finding the file that an address means, and making it ready."""
+"""The images and linked files that come with a source: finding the one that an address means."""
 
 import posixpath
 import re
+import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
-from urllib.parse import quote
 
 from blogagent import limits
 from blogagent.errors import Invalid
 from blogagent.links import is_image_file, is_local, links_in, resolved_path, split_url
-from blogagent.services.site.images import Picture, prepare
+from blogagent.services.site.images import Picture, is_storable, prepare_file
 from blogagent.transfer.parsing.files import walk
 from blogagent.transfer.records import Entry, Progress, Source
 
-UNUSABLE = "Images that cannot be used are left out"
+UNUSABLE = "Images and files that cannot be used are left out"
 
 _RESIZED = re.compile(r"/size/[wh]\d+\w*(/format/\w+)?(?=/)|-(\d+x\d+|scaled)(?=\.\w+$)")
+
+
+def _folded(path: object) -> str:
+    """Windows and macOS find a file in any capitals, and macOS writes é as two characters."""
+    return unicodedata.normalize("NFC", posixpath.normpath(str(path))).casefold()
 
 
 class Pictures:
@@ -27,8 +32,8 @@ class Pictures:
         self.ready: dict[Path, Picture | str] = {}  # without its bytes, or else why it cannot be used
         self.by_name: dict[str, list[Path]] = defaultdict(list)
         for file in walk(source.folder) if source.folder else ():
-            if is_image_file(quote(file.name)):
-                self.by_name[file.name].append(file)
+            if is_storable(file.name):
+                self.by_name[_folded(file.name)].append(file)
 
     def prepare_for(self, entries: Iterable[Entry], progress: Progress) -> None:
         """The slow part, done before the write lock is taken. The results wait on disk, not in memory."""
@@ -55,7 +60,7 @@ class Pictures:
         if file not in self.ready:
             try:
                 with file.open("rb") as stream:
-                    picture = prepare(stream.read(limits.IMAGE_BYTES + 1))
+                    picture = prepare_file(stream.read(limits.IMAGE_BYTES + 1), file.name)
                 self._spool(file).write_bytes(picture.data)
                 self._spool(file).with_suffix(".small").write_bytes(picture.small or b"")
                 self.ready[file] = replace(picture, data=b"", small=None)
@@ -64,28 +69,49 @@ class Pictures:
         return self.ready[file]
 
     def find(self, entry: Entry, url: str, is_image: bool) -> Path | None:
-        """Sites serve their images from static/, content/images/ or uploads/, so paths agree at the end."""
         host, path, _, _ = split_url(url)
-        if not (is_image or is_image_file(url)) or not (host or is_local(url)):
+        if not (host or is_local(url)):
             return None
-        if entry.verbatim and (host or not path.startswith("/images/")):
+        if entry.verbatim:
+            named = self.by_name.get(_folded(posixpath.basename(path)), []) if not host else []
+            return next((file for file in named if path == f"/{file.parent.name}/{file.name}"), None)
+        is_picture = is_image or is_image_file(url)
+        is_foreign = bool(host) and host not in self.source.hosts
+        path = path.replace("\\", "/")
+        absolute = "/" + path.rpartition("@/")[2] if "@/" in path else resolved_path(entry.address, url)
+        for place in () if is_foreign else self._places(entry, path, absolute):
+            same = [
+                file for file in self.by_name.get(_folded(place.name), []) if _folded(file) == _folded(place)
+            ]
+            # Plugins show pictures from folders that the generator skips. Nothing shows other files there.
+            if same := [file for file in same if is_picture or file not in self.source.withheld]:
+                return place if place in same else same[0]
+        if not is_picture and (is_foreign or self.source.served):
             return None
-        if entry.file and not host and not path.startswith("/"):
-            beside = Path(posixpath.normpath(entry.file.parent / path))
-            if beside in self.by_name.get(beside.name, []):
-                return beside
-        absolute = resolved_path(entry.address, url)
         # A cover is often written from the site's root without its first slash.
-        for address in dict.fromkeys(
-            (absolute, _RESIZED.sub("", absolute), path if "/" in path else absolute)
-        ):
-            parts = address.strip("/").split("/")
-            least = 3 if host and host not in self.source.hosts else min(2, len(parts))
-            files = self.by_name.get(parts[-1], [])
-            fits = [(_shared_end(parts, file.parts), -len(file.parts), file) for file in files]
+        for address in (absolute, _RESIZED.sub("", absolute), path if "/" in path else absolute):
+            parts = _folded(address).strip("/").split("/")
+            least = 3 if is_foreign else min(2, len(parts)) if is_picture else 2
+            files = (file for file in self.by_name.get(parts[-1], []) if file not in self.source.withheld)
+            fits = [
+                (_shared_end(parts, _folded(f).split("/")), -len(f.parts), f.name in path, f) for f in files
+            ]
             if fits and max(fits)[0] >= least:
-                return max(fits)[2]
+                return max(fits)[-1]
         return None
+
+    def _places(self, entry: Entry, path: str, absolute: str) -> Iterator[Path]:
+        """Where the file would lie exactly. Failing these, paths need only agree at their end."""
+        if entry.file:
+            # Hexo keeps a post's files in a folder of the post's name.
+            folders = (entry.file.parent, entry.file.with_suffix(""))
+            below = absolute.removeprefix(split_url(entry.address)[1].rstrip("/") + "/")
+            for name in (path, below):
+                if not name.startswith("/"):
+                    yield from (Path(posixpath.normpath(folder / name)) for folder in folders)
+        for folder in self.source.served:
+            for name in (absolute.removeprefix(self.source.prefix + "/"), absolute, path):
+                yield Path(posixpath.normpath(folder / posixpath.normpath(f"/{name}").lstrip("/")))
 
 
 def _shared_end(one: Sequence[str], other: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from html import escape, unescape
 
 from blogagent.transfer.parsing.html import EMBEDS
-from blogagent.transfer.records import SHORTCODES, Note
+from blogagent.transfer.records import Note
 
 _BLOCK = (
     "address|article|aside|blockquote|caption|center|col|colgroup|dd|details|div|dl|dt|fieldset|figcaption|"
@@ -53,7 +53,7 @@ def render(body: str, post_id: str, library: Library, note: Note) -> str:
     body = _shortcodes(body, post_id, library, note)
 
     def link(url: re.Match[str]) -> str:
-        note(EMBEDS, url[1])
+        note(EMBEDS, url[1], "player")
         return f'<a href="{url[1]}">{url[1]}</a>'
 
     parts = _BOUNDARY.split(re.sub(r"(?s)<!--.*?-->", "", body))
@@ -105,11 +105,11 @@ def _shortcodes(body: str, post_id: str, library: Library, note: Note) -> str:
                 note("Galleries become a column of images", "")
                 return "".join(f'<p><img src="{escape(u)}" alt="{escape(alt)}"></p>' for u, alt in pictures)
         if name in _PLAYERS and (url := re.search(r"https?://[^\s\"'<\[\]]+", found[0])):
-            note(EMBEDS, url[0])
+            note(EMBEDS, url[0], "player")
             return f'<p><a href="{url[0]}">{url[0]}</a></p>'
         # "[sic]" and "[see below]" are prose.
         if options or found["inner"] is not None or re.search(r"[_-]|^gallery$", name):
-            note(SHORTCODES, f"[{name}]")
+            note("Codes that a plugin filled in, such as [form], stay as text", f"[{name}]")
         return found[0].replace(inner, _SHORTCODE.sub(expand, inner)) if inner else found[0]
 
     return _SHORTCODE.sub(expand, body)

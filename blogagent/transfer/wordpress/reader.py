@@ -2,19 +2,22 @@
 
 import json
 import re
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from html import escape
 from pathlib import Path
 from urllib.parse import unquote
 
 from blogagent.errors import Invalid
-from blogagent.links import host_of
+from blogagent.links import host_of, split_url
+from blogagent.text import counted, slugify
 from blogagent.transfer.parsing.dates import date_in_path, parse_date
 from blogagent.transfer.parsing.html import plain_text, to_markdown
 from blogagent.transfer.records import (
-    RESTRICTED,
+    Byline,
     Entry,
     Label,
+    Lists,
     Person,
     Progress,
     Source,
@@ -22,7 +25,10 @@ from blogagent.transfer.records import (
     read_status,
     without_secrets,
 )
+from blogagent.transfer.restrictions import Restriction, hold
+from blogagent.transfer.wordpress.access import own_restriction, site_restriction
 from blogagent.transfer.wordpress.body import Library, render
+from blogagent.transfer.wordpress.terms import Terms
 from blogagent.transfer.wordpress.wxr import Node, read_channel
 
 _STATUSES: dict[str, Status] = {
@@ -34,17 +40,8 @@ _STATUSES: dict[str, Status] = {
 _LEFT_OUT = {
     "nav_menu_item": "Menus are left out",
     "wp_navigation": "Menus are left out",
-    "attachment": "The media library is left out; posts still show their images",
+    "attachment": "The media library is left out, but for what posts show or link to",
 }
-# How membership plugins mark a post, or a part of one.
-_GATED_BODY = re.compile(
-    r"<!-- wp:(?:jetpack/paywall|premium-content/)"
-    r"|\[/(?:restrict|private|members?(?:_only|hip|_access|_logged_in)?|mepr-[\w-]+|s2If|wcm_restrict"
-    r"|pms-restrict|swpm_protected|passster)\]"
-)
-_GATED_FIELD = re.compile(
-    r"_jetpack_newsletter_access|_members_access_role|_is_paid|rcp_(subscription|access)_level|_wpmem_block"
-)
 
 
 def read_wordpress(paths: list[Path], zone: tzinfo, progress: Progress) -> Source:
@@ -58,6 +55,18 @@ def read_wordpress(paths: list[Path], zone: tzinfo, progress: Progress) -> Sourc
     return reader.finish(progress)
 
 
+@dataclass
+class _Pending:
+    """What a post needs from parts of the export that may come after it."""
+
+    entry: Entry
+    number: str
+    cover: str
+    footnotes: str
+    restriction: Restriction | None
+    terms: list[tuple[str, Label]]
+
+
 class _Reader:
     def __init__(self, zone: tzinfo) -> None:
         self.zone = zone
@@ -65,13 +74,18 @@ class _Reader:
         self.library = Library()
         self.site = ""
         self.nicknames: dict[str, str] = {}
-        self.numbers: list[tuple[str, str, str]] = []
+        self.numbers: dict[str, str] = {}  # of people
+        self.pending: list[_Pending] = []
+        self.terms = Terms()
+        self.site_rule: Restriction | None = None
 
     def take(self, channel: Node) -> bool:
         for name in ("wp:base_blog_url", "link"):
             if host := host_of(channel[name]):
                 self.source.hosts.add(host)
                 self.site = self.site or channel[name].rstrip("/")
+        self.source.language = self.source.language or channel["language"]
+        self.terms.declare(channel)
         for author in channel.each("wp:author") + channel.each("wp:wp_author"):
             full_name = f"{author['wp:author_first_name']} {author['wp:author_last_name']}".strip()
             name = author["wp:author_display_name"] or full_name
@@ -91,6 +105,7 @@ class _Reader:
         person = Person(plain_text(name) or public, "" if "@" in login else login, email or None)
         person.identity = f"wordpress:{host_of(self.site)}:{key}"
         self.source.people.setdefault(key, person)
+        self.numbers.setdefault(key, number)
         for nickname in (person.name, email, number, re.sub(r"[\s.@]+", "-", login)):
             self.nicknames.setdefault(nickname.casefold(), key)
 
@@ -99,6 +114,7 @@ class _Reader:
         fields = [(meta["wp:meta_key"], meta["wp:meta_value"]) for meta in item.each("wp:postmeta")]
         meta = dict(fields)
         title = plain_text(item["title"])
+        self.site_rule = self.site_rule or site_restriction(item)
         if kind == "attachment":
             url = item["wp:attachment_url"] or item["guid"]
             self.library.attachments[number] = (url, plain_text(meta.get("_wp_attachment_image_alt", "")))
@@ -111,8 +127,12 @@ class _Reader:
             self._person(meta.get("cap-user_login", title), title, meta.get("cap-user_email", ""))
         elif kind not in ("post", "page") or item["wp:status"] == "auto-draft":
             other = "auto-draft" if kind in ("post", "page") else kind
-            topic = _LEFT_OUT.get(kind, f"Items of the type “{other}” are left out")
-            self.source.notes.add(topic, title or f"item {number}")
+            topic = _LEFT_OUT.get(
+                kind, f"Content of the type “{other}”, which is neither post nor page, is left out"
+            )
+            self.source.notes.add(
+                topic, title or f"item {number}", "file" if kind == "attachment" else "item"
+            )
         else:
             entry = Entry(
                 f"wordpress:{number}:{item['guid'] or (host_of(self.site) if number else item['link'])}",
@@ -121,9 +141,10 @@ class _Reader:
             entry.kind = "page" if kind == "page" else "post"
             self._fill(entry, item, meta)
             self._addresses(entry, item, fields)
-            self._terms(entry, item)
             self.source.entries.append(entry)
-            self.numbers.append((number, meta.get("_thumbnail_id", ""), meta.get("footnotes", "")))
+            cover, footnotes = meta.get("_thumbnail_id", ""), meta.get("footnotes", "")
+            terms = self._terms(entry, item)
+            self.pending.append(_Pending(entry, number, cover, footnotes, own_restriction(item, meta), terms))
 
     def _fill(self, entry: Entry, item: Node, meta: dict[str, str]) -> None:
         note = self.source.notes.about(entry)
@@ -134,20 +155,13 @@ class _Reader:
         entry.date = self._date(item)
         entry.status = read_status(item["wp:status"], _STATUSES, note)
         entry.trashed_from = _STATUSES.get(meta.get("_wp_trash_meta_status", ""), "draft")
-        gated = any(_GATED_FIELD.fullmatch(k) and v not in ("", "0", "everybody") for k, v in meta.items())
-        if item["wp:post_password"] or gated or _GATED_BODY.search(entry.content):
-            note(RESTRICTED, "")
-            if entry.status in ("published", "scheduled"):
-                entry.status = "private"
-            if entry.trashed_from != "draft":
-                entry.trashed_from = "private"
         if item.damaged:
-            note("Items whose XML is damaged become drafts, and may be incomplete", "")
+            note("Posts that are damaged in the file become drafts, and may be incomplete", "")
             entry.status = "draft"
         if "\ufffd" in entry.title + entry.content:
             note("Characters that the file had damaged show as �", "")
         if comments := len(item.children.get("wp:comment", [])):
-            note("Comments are left out", str(comments))
+            note("Comments are left out", counted(comments, "comment"), "comment", comments)
         if item["wp:is_sticky"] == "1":
             note("Pinned and featured posts take their place by date", "")
         custom = {k: v for k, v in meta.items() if v and k[:1] not in ("_", "") and k != "footnotes"}
@@ -182,8 +196,8 @@ class _Reader:
             elif name == "blogger_permalink":
                 entry.aliases.append(value)
 
-    def _terms(self, entry: Entry, item: Node) -> None:
-        entry.authors = [item["dc:creator"]]
+    def _terms(self, entry: Entry, item: Node) -> list[tuple[str, Label]]:
+        entry.authors, terms = [item["dc:creator"]], []
         for term in item.children.get("category", []):
             name, domain = plain_text(term.text or ""), term.get("domain", "category")
             slug = unquote(term.get("nicename", ""))
@@ -192,21 +206,42 @@ class _Reader:
                 entry.authors.append(login if login in self.source.people or not name else name)
             elif domain in ("category", "post_tag", "tag"):
                 entry.tags.append(Label(name or slug, slug))
+                terms.append((domain.removeprefix("post_"), entry.tags[-1]))
             else:
-                self.source.notes.about(entry)(f"Terms of the taxonomy “{domain}” are left out", name)
+                self.source.notes.about(entry)(f"Labels of the kind “{domain}” are left out", name, "label")
+        return terms
 
     def finish(self, progress: Progress) -> Source:
-        entries = self.source.entries
-        for done, (entry, (number, cover, footnotes)) in enumerate(zip(entries, self.numbers, strict=True)):
+        self.source.prefix = split_url(self.site)[1]
+        for done, pending in enumerate(self.pending, 1):
+            entry, cover = pending.entry, pending.cover
             note = self.source.notes.about(entry)
             entry.authors = [self._author(name) for name in entry.authors if name]
             entry.cover, entry.cover_alt = self.library.attachments.get(cover, ("", ""))
             if cover not in ("", "0") and not entry.cover:
                 note("Cover images that the export lacks are left out", "")
-            html = render(entry.content, number, self.library, note) + _footnotes(footnotes)
+            html = render(entry.content, pending.number, self.library, note) + _footnotes(pending.footnotes)
             entry.content = to_markdown(html, note)
-            progress("Converting", done + 1, len(entries))
+            self._lists(entry, pending.terms)
+            of_terms = next(filter(None, (self.terms.restriction(*term) for term in pending.terms)), None)
+            hold(entry, pending.restriction or of_terms or self.site_rule, self.source.notes)
+            progress("Converting", done, len(self.pending))
         return self.source
+
+    def _lists(self, entry: Entry, terms: list[tuple[str, Label]]) -> None:
+        found: Lists = {path: label for kind, label in terms for path in self.terms.addresses(kind, label)}
+        for key in entry.authors:
+            if slug := self.source.people[key].slug:
+                found[f"/author/{slugify(slug) if re.search(r'[^-_a-z0-9]', slug) else slug}"] = Byline(key)
+            if self.numbers.get(key):
+                found[f"/?author={self.numbers[key]}"] = Byline(key)
+        if entry.date and entry.kind == "post" and entry.status == "published":
+            found |= dict.fromkeys(map(entry.date.strftime, ("/%Y", "/%Y/%m")), f"/archive/{entry.date:%Y}")
+        # Without URL rewriting, every address but the home page's goes through index.php.
+        script = "/index.php" * ("/index.php/" in entry.address)
+        self.source.lists |= {
+            f"{self.source.prefix}{script * ('?' not in p)}{p}": to for p, to in found.items()
+        }
 
     def _author(self, name: str) -> str:
         key = name.casefold()

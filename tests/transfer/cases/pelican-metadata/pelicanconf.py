@@ -1,0 +1,1 @@
+ARTICLE_URL = "{date:%Y}/{slug}/"
