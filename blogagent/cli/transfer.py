@@ -8,7 +8,7 @@ import typer
 from blogagent.cli.common import opened
 
 Source = Annotated[
-    Path, typer.Argument(help="A WordPress or Ghost export, Markdown in a folder or zip, or people as CSV")
+    Path, typer.Argument(help="A WordPress or Ghost export, a static site's folder or zip, or people as CSV")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole report as JSON")]
 Everything = Annotated[bool, typer.Option("--all", help="List every item, not the first few of each kind")]

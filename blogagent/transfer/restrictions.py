@@ -22,7 +22,7 @@ _TOPICS = {
     False: "Posts that may have been restricted are private here, to be safe",
 }
 _KNOWN_FIELD = re.compile(
-    r"_jetpack_newsletter_access|_members_access_role|_is_paid|_wpmem_block|patreon-level"
+    r"_jetpack_newsletter_access|_members_access_role|_is_paid|_wpmem_block|patreon-(\w+-)*level"
     r"|rcp_(subscription|access|user)_level|s2member_ccaps_req|groups-(groups_)?read(_post)?"
 )
 _SUSPECT_WORDS = re.compile(
@@ -33,22 +33,9 @@ _SUSPECT_WORDS = re.compile(
     r"|^(secret|locked|internal|members|roles|audience)$"
 )
 # What such a plugin stores on every post, such as its message to outsiders, restricts nothing.
-_BESIDE_THE_POINT = re.compile(r"\b(message|msg|text|label|token|key|url|redirect|date|time|force public)\b")
-_OPEN = {
-    "",
-    "0",
-    "false",
-    "no",
-    "none",
-    "null",
-    "off",
-    "all",
-    "everybody",
-    "everyone",
-    "public",
-    "open",
-    "free",
-}
+_BESIDE_THE_POINT = re.compile(r"\b(message|msg|text|label|token|key|url|redirect|force public)\b")
+_OPEN = {"", "0", "false", "no", "none", "null", "off", "[]", "{}"}
+_OPEN |= {"all", "everybody", "everyone", "public", "open", "free"}
 _PHP_VALUE = re.compile(r'(?:i:\d+|s:\d+:"([^"]*)");(?:[bid]:([^;]*)|s:\d+:"(.*?)"|N);', re.S)
 
 

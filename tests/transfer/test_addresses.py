@@ -162,6 +162,11 @@ def test_a_post_does_not_take_the_address_that_another_had(site, leads):
     assert (titles[leads("/posts/a/")], titles[leads("/blog/a/")]) == ("Was here", "High Tide, Again?")
 
 
+def test_a_section_with_nothing_below_it_is_a_page(site, leads):
+    site.take(hugo("", **{"content/about/_index.md": page()}))
+    assert leads("/about/") == "/pages/about"
+
+
 def test_a_link_between_translations_stays_in_its_language(site):
     link = page('[b]({{< relref "b" >}})', date=DAY)
     site.take(hugo(LANGUAGES, "posts/a.de.md", link, **{"content/posts": {"b.md": POST, "b.de.md": POST}}))

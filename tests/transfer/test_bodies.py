@@ -33,6 +33,7 @@ def site_of(generator, body, more=(), **fields):
         ("jekyll", '{% include figure image_path="a.png" alt="Sea" %}', "![Sea](a.png)"),
         ("jekyll", "{% img left /a.png 300 200 The sea %}", "![The sea](/a.png)"),
         ("jekyll", "* Contents\n{:toc}\n\n![](a b.png){: .wide}", "![](a%20b.png)"),
+        ("jekyll", "Get {:ok, a} or b[0](c + d.e)", "Get {:ok, a} or b[0](c + d.e)"),
         ("hugo", '{{< note title="Mind" >}} Wires.{{< /note >}} {{ kept }}', "**Mind** Wires. {{ kept }}"),
         ("hugo", '{{< param "title" >}} {{</* kept */>}}', "Tides {{< kept >}}"),
         ("hugo", "{{< highlight go >}}\nx := 1\n{{< /highlight >}}", "```go\nx := 1\n```"),
@@ -61,10 +62,17 @@ def test_an_include_gets_its_parameters_and_the_sites_data(tmp_path):
 
 @pytest.mark.parametrize("body", ["{% include again %}", "{% for n in (1..99999999) %}{% endfor %}"])
 def test_liquid_that_would_not_end_is_stopped_and_reported(tmp_path, body):
-    more = {"_includes/again": "{% include again %}{% include again %}", f"_posts/{DAY}-b.md": page()}
+    more = {"_includes/again": "{% include again %}{% include again %}"}
     source = read(tmp_path, site_of("jekyll", body, more))
-    assert [entry.slug for entry in source.entries] == ["b"]
-    assert "its Liquid cannot be run" in noted(source, "cannot be read")[0]
+    assert [(entry.content, entry.status) for entry in source.entries] == [(body, "draft")]
+    assert "its Liquid cannot be run" in noted(source, "become drafts")[0]
+
+
+def test_a_lone_file_from_a_jekyll_site_has_its_liquid_rendered(tmp_path):
+    files = {"a.md": page("![]({{ site.baseurl }}/a.png)"), "b.md": page("Use {{ name }}.")}
+    source = read(tmp_path, files)
+    assert [entry.content for entry in source.entries] == ["![](/a.png)", "Use {{ name }}."]
+    assert noted(source, "stay as text") == ["Tides: {{ name }}"]
 
 
 def test_restructured_text_becomes_markdown(tmp_path):

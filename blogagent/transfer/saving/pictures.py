@@ -84,7 +84,7 @@ class Pictures:
                 file for file in self.by_name.get(_folded(place.name), []) if _folded(file) == _folded(place)
             ]
             # Plugins show pictures from folders that the generator skips. Nothing shows other files there.
-            if same := [file for file in same if is_picture or file not in self.source.withheld]:
+            if same := [file for file in same if is_picture or self._was_served(file)]:
                 return place if place in same else same[0]
         if not is_picture and (is_foreign or self.source.served):
             return None
@@ -99,6 +99,9 @@ class Pictures:
             if fits and max(fits)[0] >= least:
                 return max(fits)[-1]
         return None
+
+    def _was_served(self, file: Path) -> bool:
+        return file not in self.source.withheld and any(map(file.is_relative_to, self.source.served))
 
     def _places(self, entry: Entry, path: str, absolute: str) -> Iterator[Path]:
         """Where the file would lie exactly. Failing these, paths need only agree at their end."""

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import Conflict, Invalid
 from blogagent.links import OWN_PAGES, old_path
-from blogagent.models import OldPath, Redirect
+from blogagent.models import Redirect
 from blogagent.services.people.access import Actor
 from blogagent.services.site.old_addresses import respelled
 from blogagent.services.site.redirects import add_redirect
@@ -37,9 +37,11 @@ def worth_storing(lists: Mapping[str, str], own_pages: set[str]) -> dict[str, st
     }
 
 
-def add_redirects(session: Session, actor: Actor, wanted: Mapping[str, str], notes: Notes) -> int:
-    """Returns how many are new. An address that leads somewhere already is left as it is."""
-    taken = {*session.scalars(select(Redirect.path)), *session.scalars(select(OldPath.path))}
+def add_redirects(
+    session: Session, actor: Actor, wanted: Mapping[str, str], of_posts: set[str], notes: Notes
+) -> int:
+    """Returns how many are new. One that has a redirect already, or is among `of_posts`, is left as it is."""
+    taken = {*session.scalars(select(Redirect.path)), *of_posts}
     added = 0
     for address, target in wanted.items():
         if (path := old_path(address)) not in taken:

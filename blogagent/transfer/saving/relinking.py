@@ -115,7 +115,9 @@ class Relinker:
         return url
 
     def _fragment(self, body: str | None, fragment: str) -> str:
-        return self.sections(body).mended(fragment) if body and fragment[1:] else fragment
+        if not body or fragment in ("", "#") or f'id="{fragment[1:]}"' in body:  # rendering is slow
+            return fragment
+        return self.sections(body).mended(fragment)
 
     def _stored(self, entry: Entry, file: Path, url: str, note: Note) -> str:
         try:

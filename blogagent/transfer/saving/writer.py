@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from blogagent import clock
 from blogagent.errors import Invalid
 from blogagent.links import is_image_file
-from blogagent.models import OWNER_ID, Image, Post, Tag, User
+from blogagent.models import OWNER_ID, Image, OldPath, Post, Tag, User
 from blogagent.schemas.base import problems
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.people.access import Actor
@@ -52,6 +52,7 @@ class Writer:
     def write(self, keys: list[str], progress: Progress) -> None:
         entries, notes = self.source.entries, self.source.notes
         files_before = set(self.session.scalars(select(Image.file)))
+        paths_before = set(self.session.scalars(select(OldPath.path)))
         self._take_language()
         follow_splits(self.session, self.source)
         matched = match_posts(self.session, entries, keys)
@@ -82,8 +83,13 @@ class Writer:
         self.report.posts, self.report.pages = statuses.total(), len(new) - statuses.total()
         self.report.redirects = sum(len(places[index].old_paths) for index in new)
         own_pages = {found.path for found in places} | {f"/tags/{tag.slug}" for tag in self.tags.values()}
-        moved = relinker.moved_files | worth_storing(lists, own_pages) | self.source.redirects
-        self.report.redirects += add_redirects(self.session, self.actor, moved, notes)
+        # The old site's own redirects came before its posts' addresses, and those before lists and files.
+        self.report.redirects += add_redirects(
+            self.session, self.actor, self.source.redirects, paths_before, notes
+        )
+        moved = relinker.moved_files | worth_storing(lists, own_pages)
+        of_posts = paths_before.union(*(found.old_paths for found in places))
+        self.report.redirects += add_redirects(self.session, self.actor, moved, of_posts, notes)
         files = set(self.session.scalars(select(Image.file))) - files_before
         self.report.images = sum(map(is_image_file, files))
         self.report.files = len(files) - self.report.images

@@ -25,14 +25,17 @@ def standard_markdown(markdown: str, note: Note) -> str:
     def labelled_code(found: re.Match[str]) -> str:
         return f"```{found['language']}\n{dedent(found['lines']).strip(chr(10))}\n```\n\n"
 
+    def without_spaces(found: re.Match[str]) -> str:
+        return found[0].replace(" ", "%20")
+
     indented = r"(?P<lines>(?:(?: {4}|\t).*(?:\n|\Z)|[ \t]*\n)+)"
     steps: dict[str, Callable[[re.Match[str]], str]] = {
         rf"^(?: {{4}}|\t)(?::::|#!)(?P<language>[\w+#-]+)(?: .*)?\n{indented}": labelled_code,
         r"\{::comment\}(?s:.*?)\{:/(?:comment)?\}": lambda _: "",
         r"^(?:[*+-]|1\.) .*\n\{: ?toc\}|^\[TOC\]$": lambda _: "",
-        r"\{:[ :/.#\w][^{}\n]*\}": attributes,
+        r"\{: *(?:[.#:/]|[\w-]+=|(?:no_)?toc)[^{}\n]*\}": attributes,
         r"(?:\A|(?<=\n\n))(?P<marks>#{2,6})(?=[^#\s])": lambda found: f"{found['marks']} ",
-        r"(?<=\]\()[^\s()<>\"'][^()<>\"'\n]*\.\w{2,4}(?=\))": lambda found: found[0].replace(" ", "%20"),
+        r"(?<=\]\()[^\s()<>\"'][^()<>\"'\n]*\.(?i:gif|jpe?g|pdf|png|svg|webp)(?=\))": without_spaces,
     }
     for pattern, replace in steps.items():
         markdown = outside_code(pattern, replace, markdown)

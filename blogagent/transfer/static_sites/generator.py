@@ -7,7 +7,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from blogagent.errors import Invalid
-from blogagent.links import split_url
+from blogagent.links import CODE, split_url
+from blogagent.text import clip
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.front_matter import parse_fields, split_front_matter, syntax_of
 from blogagent.transfer.records import Entry, Kind, Lists, Note, Notes
@@ -24,10 +25,12 @@ from blogagent.transfer.static_sites.document import (
     split_terms,
 )
 from blogagent.transfer.static_sites.layout import POST_FOLDERS, Layout
+from blogagent.transfer.static_sites.liquid import Liquid
 
 UNUSED_SETTINGS = "Settings that cannot be read are not used"
 
 _MACHINERY = {"archetypes", "layouts", "templates", "themes", "vendor", "_includes", "_layouts"}
+_LIQUID = re.compile(r"\{\{ *(site|page)\.|\| *(relative|absolute)_url|\{%-? *(assign|capture|include|if) ")
 
 
 class Generator:
@@ -138,7 +141,10 @@ class Generator:
 
     def fill(self, document: Document, text: str, note: Note) -> str:
         """Without template tags. A link to another file comes out as `@/its/path`, as Zola writes one."""
-        return shortcodes.expand(text, shortcodes.usual, note)
+        if _LIQUID.search(re.sub(CODE, "", text, flags=re.M)):  # a file from a Jekyll site, without the site
+            variables = {"site": {"url": "", "baseurl": ""}, "page": document.fields}
+            return Liquid("", lambda *_: None, note).fill(text, variables)
+        return shortcodes.expand(text, _usual_or_text, note)
 
     def addresses(self, document: Document, entry: Entry) -> list[str]:
         """Where it was, below the prefix, its main address first. Raises `Unfilled`."""
@@ -187,6 +193,12 @@ class Generator:
         for name in self.named(r"_?data/authors\.(ya?ml|toml|json)"):
             known |= lowered(self.read_settings(name, may_hide=False))
         return {key: {"login": key} | details for key, details in known.items() if isinstance(details, dict)}
+
+
+def _usual_or_text(tag: shortcodes.Tag, note: Note) -> str | None:
+    if (plain := shortcodes.usual(tag, note)) is None:
+        note("Template tags of an unknown generator stay as text", clip(tag.written, 60))
+    return plain
 
 
 def numbered(wanted: str, taken: set[str], separator: str = "-") -> str:

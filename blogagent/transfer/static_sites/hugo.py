@@ -8,6 +8,7 @@ from blogagent.links import host_of
 from blogagent.text import fold
 from blogagent.transfer.parsing.permalinks import joined
 from blogagent.transfer.records import Byline, Entry, Label, Lists, Note
+from blogagent.transfer.restrictions import Restriction
 from blogagent.transfer.static_sites import shortcodes
 from blogagent.transfer.static_sites.document import (
     Document,
@@ -108,10 +109,10 @@ class Hugo(Generator):
                     given = lowered(rule.get("params")) | rule | given
         return given
 
-    def left_out(self, document: Document) -> str | None:
-        # Whatever lies beside or below an index.md is a resource of that page, and has no address.
-        is_resource = self.config and self.layout.bundles_around(document)
-        return "a part of another page" if is_resource else super().left_out(document)
+    def restriction(self, document: Document) -> Restriction | None:
+        if self.config and self.layout.bundles_around(document):
+            return Restriction("it lies with an index.md, so Hugo gave it no page of its own", certain=False)
+        return None
 
     def unpublished(self, document: Document) -> str | None:
         code = document.language or self.main

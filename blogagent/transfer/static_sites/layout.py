@@ -14,6 +14,7 @@ POST_FOLDERS = {"_posts", "_drafts", "post", "posts", "blog", "articles", "news"
 INDEX = "a list of posts"
 
 _INDEX_NAMES = {"index", "readme", "archive", "archives", "contents", "summary", "toc", "all", "all-posts"}
+_LIST_FOLDERS = {"tags", "categories", "series", "authors", *POST_FOLDERS}
 _TOP = PurePosixPath()
 
 
@@ -48,11 +49,25 @@ class Layout:
 
     def is_list(self, document: Document) -> bool:
         folder = document.name.parent
-        if document.is_section or (document.is_index and folder == _TOP and len(self.documents) > 1):
+        if document.is_section:
+            # One at the top with nothing below it, such as about/_index.md, is a page.
+            below = (other for other in self.documents if other.name.is_relative_to(folder))
+            return (
+                len(folder.parts) != 1
+                or folder.name in _LIST_FOLDERS
+                or any(not other.is_section for other in below)
+            )
+        if document.is_index and folder == _TOP and len(self.documents) > 1:
             return True
         return (
             not document.date and document.name.stem.lower() in _INDEX_NAMES and folder in self.holding_posts
         )
+
+    def lists_posts(self, index: Document) -> bool:
+        """Whether the home page here can stand in for it."""
+        if index.is_section:
+            return index.name.parent in self.holding_posts - {_TOP}
+        return index.parts != ("index",)
 
     def left_out(self, document: Document) -> str | None:
         if self.is_list(document):
@@ -69,7 +84,11 @@ class Layout:
 
     def kind(self, document: Document) -> Kind:
         declared = [str(document.fields.get(name)) for name in ("kind", "type", "layout", "template")]
-        if "page" in declared[:3] or {"page", "pages", "_pages"}.intersection(document.folders[:1]):
+        if (
+            document.is_section
+            or "page" in declared[:3]
+            or {"page", "pages", "_pages"}.intersection(document.folders[:1])
+        ):
             return "page"
         paths = (str(document.name), document.text("path", "permalink", "url"))
         has_dated_path = any(date_in_path(path, UTC) for path in paths)

@@ -15,6 +15,7 @@ from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.html import to_markdown
 from blogagent.transfer.parsing.permalinks import Unfilled, joined
 from blogagent.transfer.records import UNKNOWN_ADDRESS, UNREADABLE, Entry, Feed, Lists, Note, Progress, Source
+from blogagent.transfer.restrictions import HELD_TAGS
 from blogagent.transfer.static_sites.detection import find_generator
 from blogagent.transfer.static_sites.dialects import outside_code
 from blogagent.transfer.static_sites.document import DATE_PREFIX, MARKDOWN, Document, as_list, lowered
@@ -122,9 +123,8 @@ class _Reader:
             self.source.redirects |= dict.fromkeys(self._addresses(stub, document), target)
         elif document.stem.lower() in ("archive", "archives"):
             self.source.lists |= dict.fromkeys(self._addresses(stub, document), "/archive")
-        elif reason == INDEX and document.parts not in (("index",), ("_index",)):
-            is_taxonomy = document.parts[0] in (*self.generator.term_fields, "authors")
-            self.source.lists |= {} if is_taxonomy else dict.fromkeys(self._addresses(stub, document), "/")
+        elif reason == INDEX and self.generator.layout.lists_posts(document):
+            self.source.lists |= dict.fromkeys(self._addresses(stub, document), "/")
 
     def _not_a_post(self, document: Document, redirects: bool) -> str | None:
         name = document.name.name
@@ -147,14 +147,20 @@ class _Reader:
         entry = Entry(f"markdown:{generator.identity(document)}", title, generator.slug(document))
         entry.file, entry.name, entry.language = document.path, "/".join(document.parts), document.language
         entry.kind, entry.date = generator.kind(document), document.date
-        entry.content = self._content(document, body, self.source.notes.about(entry))
         describe(entry, document, generator, self.source)
         entry.address, *entry.aliases = self._addresses(entry, document) or [""]
-        try:
-            self._add_lists(generator.lists(document, entry), 1)
-        except Unfilled as error:
-            self.source.notes.about(entry)(UNKNOWN_ADDRESS, str(error))
         set_visibility(entry, document, generator, self.site_zone)
+        note = self.source.notes.about(entry)
+        try:
+            entry.content = self._content(document, body, note)
+        except Invalid as error:
+            note("Posts whose template tags cannot be filled in become drafts", str(error))
+            entry.content, entry.status = body, "draft"
+            entry.tags = [tag for tag in entry.tags if tag.name not in HELD_TAGS.values()]
+        try:
+            self._add_lists(generator.lists(document, entry) if entry.status != "draft" else {}, 1)
+        except Unfilled as error:
+            note(UNKNOWN_ADDRESS, str(error))
         return entry
 
     def _content(self, document: Document, body: str, note: Note) -> str:
