@@ -56,7 +56,7 @@ def hold(entry: Entry, restriction: Restriction | None, notes: Notes) -> None:
         entry.tags.append(Label(tag, internal=True))
         notes.advice[topic] = (
             f"They have the tag {tag}, which readers do not see. To publish them all with their old dates, "
-            f"say “publish the private posts and pages tagged {tag}”."
+            f"say “publish the private posts tagged {tag}” (or “pages”, for pages)."
         )
 
 

@@ -145,7 +145,7 @@ def test_one_request_publishes_the_doubtful_posts_and_no_others(site, client):
         )
     )
     assert reported(report, "may have been")[0] == "Tides: it has the field paywall"
-    assert "publish the private posts and pages tagged #maybe-restricted" in report.notes[0].advice
+    assert "publish the private posts tagged #maybe-restricted" in report.notes[0].advice
     posts = {"tag": "#maybe-restricted", "status": "private", "kind": "any"}
     assert client.post("/api/bulk/status", json={"posts": posts, "status": "published"}).is_success
     assert [post.status for post in site.posts] == ["published"] * 2 + ["draft"] + ["private"] * 3
