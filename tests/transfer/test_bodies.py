@@ -75,6 +75,12 @@ def test_a_lone_file_from_a_jekyll_site_has_its_liquid_rendered(tmp_path):
     assert noted(source, "stay as text") == ["Tides: {{ name }}"]
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_a_generator_is_known_by_its_files_whatever_their_line_endings(tmp_path, ending):
+    text = '+++\ntitle = "A"\n[extra]\n+++\nText.'.replace("\n", ending)
+    assert read(tmp_path, {"a.md": text}).format == "Zola"
+
+
 def test_restructured_text_becomes_markdown(tmp_path):
     text = (
         f"Tides\n#####\n\n:date: {DAY}\n:author: Bo\n\nA ``b``.\n\nEbb\n===\n\n.. code-block:: c\n\n   x;\n"

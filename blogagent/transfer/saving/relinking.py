@@ -173,7 +173,7 @@ class Relinker:
         return "/" if parts[1].endswith("/_index") else None
 
     def _target(self, entry: Entry, path: str, absolute: str, query: str) -> str | None:
-        if "@/" in path or Path(path).suffix in MARKDOWN:
+        if "@/" in path or Path(path).suffix in (*MARKDOWN, ".rst"):
             if found := self._by_file_name(entry, path.rpartition("@/")[2]):
                 return found
             absolute = f"{self.source.prefix}/{path.rpartition('@/')[2]}" if "@/" in path else absolute

@@ -75,7 +75,8 @@ def _by_files(root: Path, texts: list[Path], configured: bool) -> type[Generator
         named = [bool(DATE_PREFIX.match(file.name)) for file in posts if "_drafts" not in file.parts]
         is_hexo = (root / "source/_posts").is_dir() or sum(named) < len(named) / 2
         return Hexo if is_hexo else Jekyll
-    heads = [decode(head(file)) for file in texts[:: 1 + len(texts) // _MOST_SAMPLED]]
+    sample = texts[:: 1 + len(texts) // _MOST_SAMPLED]
+    heads = ["\n".join(decode(head(file)).splitlines()) for file in sample]
     votes = Counter(generator for text in heads for generator, sign in _SIGNS.items() if sign.search(text))
     if votes[Pelican] > len(heads) / 2:
         return Pelican
