@@ -7,7 +7,7 @@ from blogagent.errors import BlogError, Conflict, Forbidden
 from blogagent.schemas.editor import Typing
 from blogagent.services.people import users
 from blogagent.services.posts import posts, working_copies
-from blogagent.services.site import images
+from blogagent.services.site import images, redirects
 from blogagent.services.upkeep import erasure
 from blogagent.services.upkeep.backup import back_up
 from tests.support.blog import picture
@@ -155,3 +155,30 @@ def test_erasing_one_ann_leaves_the_other_and_the_undo_of_everything_else(blog, 
     assert "That is Ann." in said and said.count("Ann (user 2)") == 2
     assert "Ann (user 3)" not in said and "twin@" not in said
     blog.undo(hers)
+
+
+def test_a_redirect_that_once_led_to_an_erased_post_stays_and_forgets_it(blog, client, stored):
+    old, new = blog.post("Zebra", status="published"), blog.post("New", status="published")
+    for post in (old, new):
+        blog.write(redirects.add_redirect, blog.owner, "/start", post.url, replace=True)
+    blog.edit(old, status="trashed"), blog.empty_trash()
+    assert client.get("/start").url.path == new.url and "zebra" not in stored()
+
+
+def test_an_erased_tag_and_a_note_on_an_erased_submission_leave_conversations(blog, say, client, stored):
+    tom = blog.person("Tom", "contributor")
+    post = blog.post(by=tom, tags=["quagga"])
+    blog.edit(post, by=tom, status="published")
+    say("posts per tag?", call("count_posts", group_by=["tag"]))
+    say(f"return {blog.last_change.id}: too many okapis")
+    blog.edit(post, status="trashed"), blog.empty_trash()
+    assert "quagga" not in stored() and "okapi" not in stored()
+    assert "| (erased) | 1 |" in client.get("/api/conversations/default").text
+
+
+def test_a_reworded_change_still_tells_what_happened_then(blog):
+    kept, lost = (blog.post(title, published_at="2020-01-01T00:00Z") for title in ("Kept", "Lost"))
+    published = blog.approve(blog.tool("set_status", to="published").change)
+    blog.edit(kept, title="Later", published_at="2100-01-01T00:00Z")
+    blog.edit(lost, status="trashed"), blog.empty_trash()
+    assert blog.look_at(published).summary == "Published post 1 “Kept”."

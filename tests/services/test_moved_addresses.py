@@ -5,6 +5,7 @@ import pytest
 from blogagent.schemas.posts import Reassign, Selection
 from blogagent.services.people import users
 from blogagent.services.posts import bulk, tags
+from blogagent.services.site import redirects
 
 
 @pytest.fixture
@@ -46,3 +47,11 @@ def test_a_merged_or_handed_over_author_redirects(blog, leads_to):
     solo = blog.post(by=blog.person("Di"), status="published")
     blog.edit(solo, author_id=cy.id)
     assert leads_to("/authors/di") == "/authors/cy"
+
+
+def test_an_admins_redirects_do_not_stop_an_editor_from_renaming_a_tag(blog, leads_to):
+    post = blog.post(status="published", tags=["x"])
+    for path in ("/tags/x", "/tags/y"):
+        blog.write(redirects.add_redirect, blog.owner, path, post.url)
+    blog.write(tags.rename_tag, blog.person("Ed", "editor"), "x", "y")
+    assert [leads_to("/tags/x"), leads_to("/tags/y")] == [post.url, 200]

@@ -33,7 +33,9 @@ class Table:
 
     # What is recorded
 
-    context: ClassVar[tuple[str, ...]] = ()  # fields that the rules below read even if they did not change
+    context: ClassVar[
+        tuple[str, ...]
+    ] = ()  # fields, besides ids, that the rules below read even if unchanged
     hashed: ClassVar[tuple[str, ...]] = ()  # long text that a new row holds itself, so the log need not
     links: ClassVar[Mapping[str, str]] = {}  # fields that hold another table's id without a foreign key
     # Its rows exist for the sake of others. Undo and approval leave alone one that is still in use.
@@ -174,6 +176,10 @@ class Table:
 
     def erased_with(self, session: Session, states: States) -> Iterable[RowKey]:
         """Rows of other tables that must go too, though they do not refer to these."""
+        return ()
+
+    def forgotten_with(self, session: Session, states: States) -> Iterable[RowKey]:
+        """Rows of other tables that stay, but whose past names these and so leaves the log."""
         return ()
 
     def after_erase(self, session: Session, states: States) -> None:

@@ -29,7 +29,9 @@ def change_detail(session: Session, actor: Actor, record: Change, *, rows: int) 
             delta.key: delta for delta in stored_deltas(session, record.id, ChangeRow.always_shown.is_(True))
         }
     namer = Namer(
-        session, add_context(session, list(deltas.values())), None if waiting else record.happened_at
+        session,
+        add_context(session, list(deltas.values()), record.sequence),
+        None if waiting else record.happened_at,
     )
     preview = Preview(session, record, namer) if waiting else None
     diffs = [_row(actor, delta, namer, preview) for delta in deltas.values()]

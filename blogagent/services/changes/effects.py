@@ -2,21 +2,18 @@
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import delete, insert, select, tuple_, update
+from sqlalchemy import delete, insert, tuple_, update
 from sqlalchemy.orm import Session
 
-from blogagent import clock
 from blogagent.models import AUDIENCES, Change, ChangeRow
 from blogagent.services.changes.declaration import TABLES, RowKey, by_table
-from blogagent.services.changes.delta import Delta, snapshot, stored_deltas
-from blogagent.services.changes.log import generation, is_waiting
+from blogagent.services.changes.delta import Delta
+from blogagent.services.changes.log import generation
 from blogagent.services.changes.policy import is_public
-from blogagent.services.changes.public_text import shown_fields
-from blogagent.services.changes.replay import changed_since, overwrites
-from blogagent.services.changes.structure import context_of
+from blogagent.services.changes.staleness import retire_previews
 from blogagent.services.changes.wording import clauses_for
 from blogagent.services.people.access import Actor
-from blogagent.services.rows import chunks, exists, load
+from blogagent.services.rows import chunks, exists
 
 
 def store(
@@ -49,7 +46,7 @@ def take_effect(session: Session, actor: Actor, record: Change, deltas: Sequence
     record.sequence, record.status = generation(session) + 1, "applied"
     record.public = record.public or is_public(session, deltas)
     _mark_undone(session, record, [delta.key for delta in deltas], undone=True, whole=True)
-    _retire_previews(session, actor, record, {delta.key: delta for delta in deltas if delta.before})
+    retire_previews(session, actor, record, deltas)
     for table, group in by_table(deltas):
         table.after_apply(session, group)
 
@@ -68,31 +65,3 @@ def _mark_undone(
         record.status = "applied" if stands else "undone"
         record.partly_undone = stands and exists(session, ChangeRow, own, ChangeRow.undone.is_(True))
         _mark_undone(session, record, rows, undone=not undone, whole=whole)  # undoing an undo redoes
-
-
-def _retire_previews(session: Session, actor: Actor, applied: Change, moved: dict[RowKey, Delta]) -> None:
-    """A preview goes stale when something that it writes or shows has moved, and only then."""
-    affected: dict[tuple[int, str], list[int]] = {}
-    waiting = select(Change.id, ChangeRow.table_name, ChangeRow.row_id).join(ChangeRow).where(is_waiting())
-    for change_id, table, row_id in session.execute(waiting) if moved else ():
-        if (table, row_id) in moved:
-            affected.setdefault((change_id, table), []).append(row_id)
-    for (change_id, table), ids in affected.items():
-        preview = session.get_one(Change, change_id)
-        # A submission shows the post as it is now, so those who could publish it themselves may mend it.
-        trusted = preview.submitted and actor.is_at_least("author") and not applied.unasked
-        for chunk in chunks(ids):
-            rows = {row.id: row for row in load(session, TABLES[table].model, chunk)}
-            wanted = ChangeRow.table_name == table, ChangeRow.row_id.in_(chunk)
-            for delta in stored_deltas(session, change_id, *wanted) if preview.status == "pending" else ():
-                why: str | None = "no longer exists"
-                if row := rows.get(delta.id):
-                    delta.context = snapshot(row, context_of(table))
-                    bound = {*TABLES[table].relies_on(delta)} - {*delta.fields}
-                    if not trusted and TABLES[table].reveals(delta, clock.now()):
-                        bound |= shown_fields(table, with_sets=applied.unasked)
-                    lost = [name for name in moved[delta.key].fields if name in bound]
-                    why = overwrites(delta, row) or (changed_since(table, lost) if lost else None)
-                if why:
-                    preview.status = "stale"
-                    preview.note = f"{TABLES[table].noun.capitalize()} {delta.id} {why}."

@@ -1,22 +1,21 @@
 """Removing rows for good: from their tables, and from every change in the log."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, Text, cast, delete, or_, select
+from sqlalchemy import ColumnElement, delete, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Forbidden
 from blogagent.models import Change, ChangeRow
 from blogagent.services.changes.declaration import TABLES, RowKey, by_table
-from blogagent.services.changes.delta import Delta, Values, snapshot, stored_deltas
+from blogagent.services.changes.delta import Values, snapshot, stored_deltas
 from blogagent.services.changes.log import is_waiting
 from blogagent.services.changes.record import Write
 from blogagent.services.changes.structure import add_context, depth, references, referred_to
 from blogagent.services.changes.wording import clauses_for
 from blogagent.services.rows import chunks, load
-from blogagent.text import plain
 
 
 @dataclass
@@ -70,7 +69,7 @@ def erase(write: Write, erasure: Erasure, headline: str) -> list[Change]:
     if write.actor.by_agent:
         raise Forbidden("A model can never erase anything. An admin does it in the console or over the API.")
     write.actor.require("admin", "erase")
-    session, affected = write.session, _mentioning(write.session, erasure)
+    session, affected = write.session, set(_mentioning(write.session, erasure))
     write.headline, write.record.final = headline, True
     write.erased.update(erasure)
     for table in sorted(erasure.states, key=depth, reverse=True):
@@ -79,15 +78,22 @@ def erase(write: Write, erasure: Erasure, headline: str) -> list[Change]:
                 session.delete(row)
                 if table in references(table).values():  # a later row may refer to an earlier one
                     session.flush()
-            logged = ChangeRow.table_name == table, ChangeRow.row_id.in_(chunk)
-            affected.update(session.scalars(select(ChangeRow.change_id).where(*logged)))
-            session.execute(delete(ChangeRow).where(*logged))
+            affected.update(_unlog(session, table, chunk))
+    for table, states in erasure.states.items():
+        for other, row_id in list(TABLES[table].forgotten_with(session, states)):
+            affected.update(_unlog(session, other, [row_id]))
     write.record.public = True  # pages may have shown what only referred to them
     for declared, deltas in by_table(write.recorder.deltas()):
         declared.after_apply(session, deltas)
     for table, states in erasure.states.items():
         TABLES[table].after_erase(session, states)
     return [_reword(session, session.get_one(Change, change_id)) for change_id in sorted(affected)]
+
+
+def _unlog(session: Session, table: str, ids: Collection[int]) -> Sequence[int]:
+    """Returns the changes that held them."""
+    logged = delete(ChangeRow).where(ChangeRow.table_name == table, ChangeRow.row_id.in_(ids))
+    return session.scalars(logged.returning(ChangeRow.change_id)).all()
 
 
 def _states(session: Session, table: str, ids: list[int]) -> dict[int, list[Values]]:
@@ -114,31 +120,19 @@ def _dependants(session: Session, table: str, ids: Collection[int]) -> Iterator[
                 yield from ((name, row_id) for row_id in session.scalars(holds.union(held)))
 
 
-def _mentioning(session: Session, erasure: Erasure) -> set[int]:
-    """Changes that name an erased row because one of their rows refers to it, and not to a namesake."""
-    outlived = {references(name)[field] for name, table in TABLES.items() for field in table.outlives}
-    keys = [key for key in erasure if key[0] in outlived]
-    names = {
-        plain(n).rstrip("…") for key in keys for n in erasure.values(key, [TABLES[key[0]].name_field or ""])
-    }
-    candidates: set[int] = set()
-    for chunk in chunks(sorted(names), 50):
-        # Clauses are stored as JSON, which has its own way with quotes and backslashes.
-        starts = [name.split("\\")[0].split('"')[0] for name in chunk]
-        holds = or_(*(cast(Change.clauses, Text).contains(start, autoescape=True) for start in starts))
-        candidates.update(session.scalars(select(Change.id).where(holds)))
-
-    def refers(delta: Delta) -> bool:
-        return any(
-            key in erasure for state in (delta.before, delta.after) for key in referred_to(delta.table, state)
-        )
-
-    return {change_id for change_id in candidates if any(map(refers, stored_deltas(session, change_id)))}
+def _mentioning(session: Session, erasure: Erasure) -> Iterator[int]:
+    """Changes whose words may name an erased row, since a row of theirs that stays referred to it."""
+    for name, table in TABLES.items():
+        if any(references(name)[column] in erasure.states for column in table.outlives):
+            query = select(ChangeRow.change_id, ChangeRow.before, ChangeRow.after).filter_by(table_name=name)
+            for change_id, *states in session.execute(query.execution_options(yield_per=250)):
+                if any(key in erasure for state in states for key in referred_to(name, state)):
+                    yield change_id
 
 
 def _reword(session: Session, record: Change) -> Change:
     """From the rows that remain, which can still be approved or undone."""
-    deltas = add_context(session, stored_deltas(session, record.id))
+    deltas = add_context(session, stored_deltas(session, record.id), record.sequence)
     if len(deltas) < record.row_count:
         record.row_count, record.note, record.remark = len(deltas), "", ""
     if deltas:

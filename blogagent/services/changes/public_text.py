@@ -1,9 +1,11 @@
 """The text that a preview would bring before readers: all that a model wrote, and the opening of the rest."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
+from sqlalchemy import false, or_, select
 from sqlalchemy.orm import Session
 
 from blogagent import limits
@@ -14,16 +16,18 @@ from blogagent.services.changes.declaration import TABLES, RowKey
 from blogagent.services.changes.delta import Delta, Values, snapshot
 from blogagent.services.changes.diff import new_words, shown
 from blogagent.services.changes.history import Edit, Stretch, authorship, history, is_by_model
-from blogagent.services.changes.structure import references, referred_to
+from blogagent.services.changes.structure import newly_referred_to, references, referred_to
 from blogagent.services.changes.wording import Namer
 
+_LABEL = re.compile(r"(?<=\])\[[^\[\]]+\]")
+_BULK = 100  # rows
 _OPENING, _AROUND = 300, 60  # characters of people's text: at the start, and beside a model's
 
 
 def shown_fields(table: str, *, with_sets: bool) -> set[str]:
     """Those that a preview shows when it reveals a row.
 
-    A person who adds a member to a set, or approves that, has seen it. So sets bind only against a model.
+    A person who adds a member to a set, or approves that, has seen it. So sets do not always bind.
     """
     fields = {*TABLES[table].public_fields, *references(table)}
     return fields if with_sets else fields - set(TABLES[table].model.set_fields)
@@ -65,10 +69,7 @@ class Preview:
 
     def rows_to_show(self, deltas: Sequence[Delta]) -> set[RowKey]:
         """Enough rows to show every word of a model's, however many the change has."""
-        written = select(ChangeRow.table_name, ChangeRow.row_id).join(Change).distinct()
-        written = written.where(Change.by_agent, Change.sequence.is_not(None))
-        revealing = any(map(self._reveals, deltas))
-        by_model = {(table, row_id) for table, row_id in self.session.execute(written)} if revealing else ()
+        by_model = self._written_by_model({delta.table for delta in deltas if self._reveals(delta)})
         seen: set[str] = set()
         rows, room = set(), limits.PREVIEW_CHARACTERS
         for delta in deltas:
@@ -88,6 +89,21 @@ class Preview:
                 )
         return rows
 
+    def _written_by_model(self, tables: set[str]) -> set[RowKey]:
+        """Leaving out those that only an approved bulk edit touched, whose own preview showed its words."""
+        found: set[RowKey] = set()
+        for table in tables:
+            has_text = [
+                ChangeRow.after[name].as_string().is_not(None) for name in TABLES[table].public_fields
+            ]
+            unapproved = Change.decided_by.is_(None) | (Change.row_count <= _BULK)
+            query = select(ChangeRow.row_id).filter_by(table_name=table).join(Change)
+            query = query.where(
+                Change.by_agent, Change.sequence.is_not(None), unapproved, or_(false(), *has_text)
+            )
+            found.update((table, row_id) for row_id in self.session.scalars(query))
+        return found
+
     def _reveals(self, delta: Delta) -> bool:
         return delta.action == "update" and TABLES[delta.table].reveals(delta, self.namer.now)
 
@@ -100,18 +116,15 @@ class Preview:
             return set()
         if self.record.undoes and delta.action == "create":  # it comes back as it was
             return set()
-        added: set[str] = set()
-        for name in filter(delta.after.get, TABLES[delta.table].public_fields):
-            old, new = _parts(delta.was(name) or ""), _parts(delta.now(name))
-            added |= new_words(" ".join(old - new), " ".join(new - old))
-        return added
+        fields = filter(delta.after.get, TABLES[delta.table].public_fields)
+        return {word for name in fields for word in _gained(delta.was(name) or "", delta.now(name))}
 
     def _newly_shown(self, delta: Delta) -> list[RowKey]:
         """Rows whose text comes along with this one's, such as its author. Each is given once."""
         if self._reveals(delta):
             keys = set(referred_to(delta.table, delta.context | (delta.after or {})))
         else:
-            keys = set(referred_to(delta.table, delta.after)) - set(referred_to(delta.table, delta.before))
+            keys = newly_referred_to(delta)
         fresh = sorted(keys - self._introduced)
         self._introduced |= keys
         return fresh
@@ -127,9 +140,12 @@ class Preview:
                     yield name, PublicText(field=heading, passages=list(_abridged(stretches)))
 
 
-def _parts(text: str) -> set[str]:
-    """Roughly its words, and far faster to find than those."""
-    return set(text.replace("[", " ").replace("]", " ").split())
+def _gained(old: str, new: str) -> frozenset[str]:
+    """The words that the new text has more of. Counting is far faster than comparing."""
+    # A link's text that was kept as its label, as in [new words][old words], is not shown to readers.
+    new = _LABEL.sub(lambda label: "" if label[0] in old and f"]{label[0]}" not in old else label[0], new)
+    before, after = Counter(old.split()), Counter(new.split())
+    return new_words(" ".join(before - after), " ".join(after - before))
 
 
 def _pieces(texts: Iterator[tuple[str, PublicText]]) -> set[str]:

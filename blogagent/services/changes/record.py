@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from blogagent import limits
 from blogagent.db import Database
 from blogagent.errors import Conflict, TooLarge
-from blogagent.models import Change, ChangeRow, Turn
+from blogagent.models import Base, Change, ChangeRow, Turn
 from blogagent.schemas.changes import ChangeDetail, ChangeOut
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.declaration import TABLES, RowKey
@@ -145,6 +145,8 @@ def _judge(write: Write, deltas: Sequence[Delta], extends: Sequence[int]) -> Non
             write.wait_because(reason)
     record.submitted = is_submission(actor, deltas)
     if record.submitted:
+        if own := [number for number in extends if not session.get_one(Change, number).submitted]:
+            raise Conflict(f"Change {own[0]} waits for your approval. Decide on it first, and then submit.")
         record.reasons = ["a contributor's work needs an editor's approval"]
 
 
@@ -174,9 +176,18 @@ def _check_turn(write: Write, deltas: Sequence[Delta], extends: Sequence[int]) -
         )
 
 
-def _claims(deltas: Sequence[Delta]) -> set[tuple[str, object]]:
-    """The rows that they touch, and the slugs that they take."""
-    return {(d.table, claim) for d in deltas for claim in (d.id, (d.after or {}).get("slug")) if claim}
+def _claims(deltas: Sequence[Delta]) -> set[tuple[str, str, object]]:
+    """The rows that they touch, and the unique values that they take."""
+    return {
+        (delta.table, column.name, value)
+        for delta in deltas
+        for column in Base.metadata.tables[delta.table].columns
+        if (
+            value := delta.id
+            if column.primary_key
+            else column.unique and (delta.after or {}).get(column.name)
+        )
+    }
 
 
 def _reserve_ids(session: Session, deltas: Sequence[Delta]) -> None:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from functools import cache
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from blogagent.models import Base
+from blogagent.models import Base, Change, ChangeRow
 from blogagent.services.changes.declaration import TABLES, RowKey, by_table
 from blogagent.services.changes.delta import Delta, Values, snapshot
-from blogagent.services.rows import load
+from blogagent.services.rows import chunks, load
 
 
 @cache
@@ -33,15 +34,24 @@ def referred_to(table: str, values: Values | None) -> Iterator[RowKey]:
         yield from ((target, row_id) for row_id in (value if isinstance(value, list) else [value]) if row_id)
 
 
+def newly_referred_to(delta: Delta) -> set[RowKey]:
+    return {*referred_to(delta.table, delta.after)} - {*referred_to(delta.table, delta.before)}
+
+
 @cache
 def context_of(table: str) -> tuple[str, ...]:
-    return (*filter(None, [TABLES[table].name_field]), *TABLES[table].context)
+    return (*filter(None, [TABLES[table].name_field]), *TABLES[table].context, *references(table))
 
 
-def add_context(session: Session, deltas: Sequence[Delta]) -> Sequence[Delta]:
-    """The log keeps only what changed, so the rest is taken from the rows as they are now."""
+def add_context(session: Session, deltas: Sequence[Delta], as_of: int | None = None) -> Sequence[Delta]:
+    """The log keeps only what changed. The rest is taken from the rows: now, or as of a change's sequence."""
     for table, group in by_table(delta for delta in deltas if delta.action == "update"):
-        wanted = {delta.id: delta for delta in group}
+        wanted, name = {delta.id: delta for delta in group}, table.model.__tablename__
         for row in load(session, table.model, list(wanted)):
-            wanted[row.id].context = snapshot(row, context_of(row.__tablename__))
+            wanted[row.id].context = snapshot(row, context_of(name))
+        later = select(ChangeRow.row_id, ChangeRow.before).filter_by(table_name=name).join(Change)
+        later = later.where(Change.sequence > (as_of or 0)).order_by(Change.sequence.desc())
+        for chunk in chunks(list(wanted)) if as_of else ():
+            for row_id, old in session.execute(later.where(ChangeRow.row_id.in_(chunk))):
+                wanted[row_id].context |= {k: v for k, v in (old or {}).items() if k in context_of(name)}
     return deltas

@@ -11,12 +11,13 @@ from blogagent.errors import Conflict, NotFound
 from blogagent.models import Change, ChangeRow, Tracked, Turn
 from blogagent.schemas.changes import ChangeOut
 from blogagent.services.changes.declaration import TABLES
-from blogagent.services.changes.delta import Delta, snapshot, stored_deltas
-from blogagent.services.changes.history import before, history, is_by_model
+from blogagent.services.changes.delta import Delta, Values, snapshot, stored_deltas
+from blogagent.services.changes.history import Edit, authorship, before, history, is_by_model
 from blogagent.services.changes.log import change_out, find, status_of
 from blogagent.services.changes.public_text import shown_fields
 from blogagent.services.changes.record import Write
 from blogagent.services.changes.replay import changed_since, replay
+from blogagent.services.changes.structure import newly_referred_to
 from blogagent.services.people.access import Actor
 from blogagent.text import listed
 
@@ -71,31 +72,41 @@ def last_turn(session: Session, actor: Actor) -> list[ChangeOut]:
 
 def _conflict(session: Session, actor: Actor, undone: Change, inverse: Delta, row: Tracked) -> str | None:
     declared = TABLES[inverse.table].undo_conflict(session, actor, undone, inverse)
-    return declared or (_publishes_unseen(session, undone, inverse, row) if inverse.after else None)
+    return declared or (
+        _publishes_unseen(session, undone, inverse, row) if inverse.action == "update" else None
+    )
 
 
 def _publishes_unseen(session: Session, undone: Change, inverse: Delta, row: Tracked) -> str | None:
     """An undo shows nothing first, so it may give readers only text that was meant for them."""
-    table, sequence = TABLES[inverse.table], undone.sequence or 0
-    if table.reveals(inverse, clock.now()) and row.version != inverse.was("version"):
-        later = [edit for edit in history(session, *inverse.key) if (edit[0].sequence or 0) > sequence]
-        by_model = {name for record, delta in later if record.unasked for name in delta.fields}
-        fields = shown_fields(inverse.table, with_sets=False) | by_model
-        now = snapshot(row, fields & shown_fields(inverse.table, with_sets=True))
-        then = before(now, later)
-        if moved := sorted(name for name in now if now[name] != then[name]):
-            return f"{changed_since(inverse.table, moved)}, which would become public"
-    if not undone.public and table.is_public(session, inverse):
-        # The row was out of sight then, and is not now.
-        restored = {n for n in shown_fields(inverse.table, with_sets=True) if _brings_back(inverse, n)}
-        earlier = [edit for edit in history(session, *inverse.key) if (edit[0].sequence or 0) < sequence]
-        if any(is_by_model(edit) and any(map(edit[1].now, restored)) for edit in earlier):
-            return "is public now, and would get back what a model wrote while it was not"
+    table, name = TABLES[inverse.table], inverse.table
+
+    def is_public(values: Values) -> bool:
+        return table.is_public(session, Delta(name, row.id, inverse.after, inverse.after, values))
+
+    if (undone.public and row.version == inverse.was("version")) or not is_public(inverse.context):
+        return None
+    edits = history(session, name, row.id)
+    at = next(number for number, (record, _) in enumerate(edits) if record is undone)
+    earlier, later, now = edits[:at], edits[at + 1 :], snapshot(row)
+    then, shown = before(now, later), shown_fields(name, with_sets=True)
+    if table.reveals(inverse, clock.now()):
+        unseen = {
+            field for record, delta in later if record.unasked or record.undoes for field in delta.fields
+        }
+        bound = shown_fields(name, with_sets=False) | (shown & unseen)
+        if moved := sorted(field for field in bound if now[field] != then[field]):
+            return f"{changed_since(name, moved)}, which would become public"
+    was_public = undone.public and is_public(then)
+    if not was_public and any(_is_models(earlier, inverse, field) for field in shown & {*inverse.fields}):
+        return "is public now, and would get back what a model wrote while it was not"
     return None
 
 
-def _brings_back(inverse: Delta, name: str) -> bool:
-    if not inverse.changed(name):
-        return False
-    old, new = inverse.was(name), inverse.now(name)
-    return bool(set(new) - set(old) if isinstance(new, list) else new)
+def _is_models(earlier: Sequence[Edit], inverse: Delta, field: str) -> bool:
+    """Whether some of what comes back into the field was put there by a model."""
+    old, new = inverse.was(field), inverse.now(field)
+    if isinstance(new, str):
+        return any(part.by_model and part.text.strip() not in old for part in authorship(earlier, field, new))
+    returning = newly_referred_to(inverse)
+    return any(is_by_model(edit) and newly_referred_to(edit[1]) & returning for edit in earlier)

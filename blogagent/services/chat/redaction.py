@@ -28,15 +28,14 @@ _TEXT = ("arguments", "result", "receipt", "remark", "data")  # the parts of a s
 
 def redact(session: Session, erasure: Erasure, reworded: Sequence[Change]) -> None:
     names, receipts = _Names(session, erasure), {record.id: _receipt(record) for record in reworded}
+    emptied = {record.id for record in reworded if not record.row_count}
     for user_id, name in session.execute(select(Message.user_id, Message.conversation).distinct()).all():
         messages = session.scalars(select(Message).filter_by(user_id=user_id, conversation=name)).all()
         shown = {key for message in messages for key in _rows(message) if key in erasure}
         filter_ = _Filter(
             names, [text for key in shown for text in erasure.values(key, TABLES[key[0]].prose)]
         )
-        wiped = {
-            m.turn_id for m in messages if (rows := _main_rows(m)) and all(key in erasure for key in rows)
-        }
+        wiped = {m.turn_id for m in messages if _is_only_about(m, erasure, emptied)}
         for message in messages:
             if message.turn_id in wiped:
                 message.content, message.steps, message.transcript = ERASED, [], None
@@ -55,8 +54,10 @@ def _rows(message: Message) -> Iterator[RowKey]:
             yield from ((table, row_id) for row_id in ids) if table in TABLES else ()
 
 
-def _main_rows(message: Message) -> list[RowKey]:
-    return [key for key in _rows(message) if not TABLES[key[0]].incidental]
+def _is_only_about(message: Message, erasure: Erasure, emptied: set[int]) -> bool:
+    gone = [key in erasure for key in _rows(message) if not TABLES[key[0]].incidental]
+    gone += [step["change_id"] in emptied for step in message.steps if step["change_id"]]
+    return bool(gone) and all(gone)
 
 
 def _edit(message: Message, receipts: dict[int, str], clean: Callable[[str], str]) -> None:
@@ -74,7 +75,10 @@ def _edit(message: Message, receipts: dict[int, str], clean: Callable[[str], str
 
 def _each_text(value: Any, clean: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {name: item if name == "type" else _each_text(item, clean) for name, item in value.items()}
+        return {
+            name: item if name in ("type", "group_by") else _each_text(item, clean)
+            for name, item in value.items()
+        }
     if isinstance(value, list):
         return [_each_text(item, clean) for item in value]
     return clean(value) if isinstance(value, str) else value
@@ -89,6 +93,7 @@ class _Names:
 
     def __init__(self, session: Session, erasure: Erasure) -> None:
         self.labels: set[tuple[str, ...]] = set()
+        self.cells: set[str] = set()
         self.by_first_word: dict[str, set[str]] = {}
         for name, rows in erasure.states.items():
             table = TABLES[name]
@@ -98,16 +103,20 @@ class _Names:
             for column in table.identifying:
                 living = "\n".join(filter(None, session.scalars(select(getattr(table.model, column)))))
                 for text in {text for row_id in rows for text in erasure.values((name, row_id), [column])}:
-                    # One word of a title may be any word, so it counts only where it is quoted.
+                    # One word of a title may be any word, so it counts only in quotes or in a table.
                     telling = len(_words(text)) > 1 or column in table.personal
                     if _words(text) and not (text in living and _whole(text).search(living)):
                         forms = {text, plain(text, 400)} if telling else {f"“{plain(text)}”"}
+                        self.cells |= {text, plain(text)}
                         self.by_first_word.setdefault(_words(text)[0], set()).update(forms)
 
     def clean(self, line: str) -> str:
         if any(label in self.labels for label in _LISTED.findall(line)):
             return ERASED
         line = _LABEL.sub(lambda m: f"{m[1]} {m[2]} {ERASED}" if m.groups() in self.labels else m[0], line)
+        line = "|".join(
+            c.replace(c.strip(), ERASED) if c.strip() in self.cells else c for c in line.split("|")
+        )
         texts = {text for word in _words(line) for text in self.by_first_word.get(word, ()) if text in line}
         for text in sorted(texts, key=len, reverse=True):
             line = _whole(text).sub(ERASED, line)

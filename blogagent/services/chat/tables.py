@@ -15,7 +15,6 @@ from blogagent.text import listed, quoted
 class _Personal(Table):
     """Rows of one person's, or with no `user_id` everyone's. No reader sees them."""
 
-    context = ("user_id",)
     links = {"user_id": "users"}
     counted_in_turn = False
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Forbidden
@@ -14,7 +14,7 @@ from blogagent.services.people.signin import has_password
 from blogagent.services.posts import working_copies
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import chunks, exists
-from blogagent.services.site.redirects import redirects_at
+from blogagent.services.site.redirects import redirects_at, redirects_once_at, vacated
 
 
 class Users(Table):
@@ -105,9 +105,10 @@ class Users(Table):
             session.execute(delete(Credential).where(Credential.user_id.in_(chunk)))
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
-        slugs = {state["slug"] for versions in states.values() for state in versions if "slug" in state}
-        slugs -= set(session.scalars(select(User.slug)))
-        yield from redirects_at(session, {f"/authors/{slug}" for slug in slugs})
+        return redirects_at(session, vacated(session, User, states, "authors"))
+
+    def forgotten_with(self, session: Session, states: States) -> Iterator[RowKey]:
+        return redirects_once_at(session, vacated(session, User, states, "authors"))
 
     def after_erase(self, session: Session, states: States) -> None:
         session.execute(delete(Message).where(Message.user_id.in_(states)))

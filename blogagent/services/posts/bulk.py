@@ -7,18 +7,19 @@ from sqlalchemy.orm import Session
 
 from blogagent import limits
 from blogagent.errors import Invalid, NotFound, TooLarge
+from blogagent.links import host_of
 from blogagent.models import Post, PostTag, shown_status
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied, user_row
 from blogagent.services.posts.posts import editable_row
 from blogagent.services.posts.publishing import restore, set_status, status_of
-from blogagent.services.posts.replacing import Edit, Replacer
+from blogagent.services.posts.replacing import Edit, Replacer, follow_headings
 from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import load
-from blogagent.services.site.settings import zone
+from blogagent.services.site.settings import get_site, zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
 
@@ -40,7 +41,7 @@ def retag(session: Session, actor: Actor, data: Retag) -> None:
 
 def replace_text(session: Session, actor: Actor, data: Replace) -> str:
     """In titles, excerpts, bodies and covers' addresses. Returns what was and was not replaced, in words."""
-    replacer = Replacer(data)
+    replacer = Replacer(data, host_of(get_site(session).address))
     holds = or_(*(getattr(Post, name).icontains(replacer.sure_part, autoescape=True) for name in _LONGEST))
     for post in _selected(session, actor, data.posts, holds):
         for field in _LONGEST:
@@ -68,7 +69,8 @@ def _apply(post: Post, field: str, edits: Iterable[Edit]) -> None:
             )
         parts += [text[done:start], new]
         done = end
-    setattr(post, field, "".join([*parts, text[done:]]))
+    if parts:
+        setattr(post, field, follow_headings(text, "".join([*parts, text[done:]])))
 
 
 def move(session: Session, actor: Actor, data: Move) -> None:

@@ -10,7 +10,7 @@ from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.changes.erasing import logged_states
 from blogagent.services.site.images import files_in, files_in_use
-from blogagent.services.site.redirects import redirects_at
+from blogagent.services.site.redirects import redirects_at, vacated
 
 
 def of_posts(session: Session, states: States) -> Iterator[RowKey]:
@@ -30,15 +30,8 @@ def of_posts(session: Session, states: States) -> Iterator[RowKey]:
     yield from ((Tag.__tablename__, tag_id) for tag_id in tags)
     images = session.execute(select(Image.id, Image.file)) if files else ()
     yield from ((Image.__tablename__, image_id) for image_id, file in images if file in files)
-    slugs = {state["slug"] for state in own if "slug" in state}
-    slugs -= {slug for post_id, slug in session.execute(select(Post.id, Post.slug)) if post_id not in states}
-    yield from redirects_at(session, {f"/{kind}/{slug}" for slug in slugs for kind in ("posts", "pages")})
-
-
-def of_tags(session: Session, states: States) -> Iterator[RowKey]:
-    slugs = {state["slug"] for versions in states.values() for state in versions if "slug" in state}
-    slugs -= {slug for tag_id, slug in session.execute(select(Tag.id, Tag.slug)) if tag_id not in states}
-    yield from redirects_at(session, {f"/tags/{slug}" for slug in slugs})
+    # One that starts at a post's address was put there to outlast it.
+    yield from redirects_at(session, vacated(session, Post, states, "posts", "pages"), starting=False)
 
 
 def _tags_and_files(states: Iterable[Values]) -> tuple[set[int], set[str]]:

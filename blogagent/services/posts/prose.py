@@ -4,21 +4,26 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
+from mdit_py_plugins.anchors.index import slugify
 from mdit_py_plugins.footnote import footnote_plugin
+
+from blogagent.text import CJK
 
 # A "shortcut" is prose too: it is the text of a link that serves as its label, as in [RFC 12].
 Kind = Literal["code", "address", "markup", "shortcut"]
 
-_URL = r"(?:[!#-&*-;=?-Z\\^_a-~]|'(?=\w)|\([!#-'*-;=?-~]{0,200}\))+"
+_URL = rf"(?:[!#-&*-;=?-Z\\^_a-~]|[^\W\x00-\x7f{CJK}]|'(?=\w)|\([^\s()<>]{{0,200}}\))+"
 _BARE = rf"(?:\b[a-z][a-z\d+]{{1,9}}://|\bwww\.){_URL}(?<![.,:;!?*_])|(?<![\w.+-])[\w.+-]{{1,64}}@[\w-]+(?:\.[\w-]+)+"
 _LABEL = r"(?:[^\[\]\\]|\\.){1,999}"
 _INLINE = re.compile(
     r"\\[!-/:-@\[-`{-~]"
-    r"|(?P<code>(?<!`)(?P<ticks>`+)(?!`).{1,5000}?(?<!`)(?P=ticks)(?!`)|\$\$.{1,5000}?\$\$)"
+    r"|(?P<code>(?<!`)(?P<ticks>`+)(?!`).{1,5000}?(?<!`)(?P=ticks)(?!`)|\$\$.{1,5000}?\$\$"
+    r"|(?<![\w$])\$(?=[^\s$][^$\n]{0,200}\$)[^$\n]*[\\^_=][^$\n]*(?<!\s)\$(?!\d))"
     r"|<(?P<raw>pre|code|script|style)\b[^<>]*>(?P<raw_code>.*?)(?:</(?P=raw)>|\Z)"
     r"|(?P<markup><!--.*?(?:-->|\Z)|\[\^[^\s\]]+\]|&#?\w{1,32};)"
     r"|(?P<tag></?[a-z][a-z\d-]*(?:\s[^<>]*)?/?>)"
@@ -31,6 +36,7 @@ _INLINE = re.compile(
 _ADDRESS = re.compile(_BARE, re.I)
 _DEFINITION = re.compile(rf"\[(?P<label>{_LABEL})\]:[\s>]*(?P<destination><[^<>\n]*>|\S+)", re.S)
 _ATTRIBUTE = re.compile(r"""\s([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s<>]+))""")
+_CONTINUED = re.compile(r"\n[ \t>]*")
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -64,6 +70,11 @@ def regions(markdown: str) -> list[Region]:
     return sorted(found, key=lambda region: (region.start, -region.end))
 
 
+def heading_ids(markdown: str) -> list[str]:
+    blocks = _block_parser().parse(markdown)
+    return [slugify(text.content) for start, text in pairwise(blocks) if start.type == "heading_open"]
+
+
 def _inline(text: str, start: int, end: int, definitions: dict[str, Any]) -> Iterator[Region]:
     for found in _INLINE.finditer(text, start, end):
         if found["code"] or found["raw"]:
@@ -76,10 +87,14 @@ def _inline(text: str, start: int, end: int, definitions: dict[str, Any]) -> Ite
             yield _destination(found)
         elif found["address"]:
             yield Region(*found.span(), "address")
-        elif found["label"] and normalizeReference(found["label"]) in definitions:
+        elif found["label"] and _is_defined(found["label"], definitions):
             yield Region(*found.span("label"), "markup")
-        elif found["shortcut"] and normalizeReference(found["shortcut"]) in definitions:
+        elif found["shortcut"] and _is_defined(found["shortcut"], definitions):
             yield Region(*found.span("shortcut"), "shortcut")
+
+
+def _is_defined(label: str, definitions: dict[str, Any]) -> bool:
+    return normalizeReference(_CONTINUED.sub(" ", label)) in definitions
 
 
 def _code(text: str, start: int, end: int) -> Iterator[Region]:

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from blogagent.links import host_of, rewrite_links
 from blogagent.schemas.posts import Replace
-from blogagent.services.posts.prose import Region, regions
+from blogagent.services.posts.prose import Region, heading_ids, regions
 from blogagent.text import CJK, MARKS, counted, listed, quoted
 
 _UNSPACED = f"{CJK}\u0e00-\u0e7f"  # scripts in which a word may begin anywhere
 _LETTER = f"(?![{_UNSPACED}])(?:[^\\W_]|[{MARKS}])"
 _APOSTROPHE = "['’]"
+_SPACE = r"(?: |[ \t]*\r?\n[ \t]*)"  # prose may be wrapped at any
+_FRAGMENT = re.compile(r"""(?<=[("' ]#)[^\s)"']+""")
 _HOST = re.compile(r"(?:[a-z][a-z\d+]*://|//|(?:mailto:)?[^/@:]+@|(?=www\.))([^/?#:]+)", re.I)
 _LEFT_ALONE = {
     "case": "where it has other capitals",
@@ -27,16 +30,23 @@ class Replacer:
     """Counts what it does over all the texts that it is given."""
 
     data: Replace
+    own_host: str
 
     def __post_init__(self) -> None:
         find = self.data.find
         pattern = re.sub(_APOSTROPHE, _APOSTROPHE, r"\r?\n".join(map(re.escape, re.split(r"\r?\n", find))))
+        pattern = re.sub(r"(?<=[^ ])\\ (?=[^\\]|\\[^ ])", lambda _: _SPACE, pattern)
         self._exact = re.compile(pattern)
         if not self.data.inside_words:
-            # 1.0 is not a word of its own in 1.0.1, or in 2.1.0.
-            pattern = (
-                (r"(?<!\d\.)" if find[0].isdigit() else "") + pattern + (r"(?!\.\d)" * find[-1].isdigit())
+            # 1.0 is not a word of its own in 1.0.1 or 2.1.0, nor a.org in my-a.org or a.org.au.
+            is_name = bool(re.fullmatch(r"\S*[a-z][./]\S*\w", find, re.I))
+            before = r"(?<!\w-)" if is_name and find[0].isalnum() else r"(?<!\d\.)" * find[0].isdigit()
+            after = (
+                (r"(?![.-]\w)" if "/" in find else r"(?!\.\w)")
+                if is_name
+                else r"(?!\.\d)" * find[-1].isdigit()
             )
+            pattern = before + pattern + after
             pattern = f"(?<!{_LETTER}){pattern}" if re.match(_LETTER, find[0]) else pattern
             pattern += f"(?!{_LETTER})" if re.match(_LETTER, find[-1]) else ""
         self._finder = re.compile(pattern, re.IGNORECASE)
@@ -46,7 +56,7 @@ class Replacer:
     @property
     def sure_part(self) -> str:
         """What every text with a hit holds, letter for letter."""
-        return max(re.split(rf"\r?\n|{_APOSTROPHE}", self.data.find), key=len)
+        return max(re.split(rf"\s|{_APOSTROPHE}", self.data.find), key=len)
 
     def edits(self, text: str, *, is_address: bool = False) -> Iterator[Edit]:
         """In order, and none overlapping another."""
@@ -89,11 +99,13 @@ class Replacer:
         if hit[0] == new:
             return None
         kind = inside[-1].kind if inside else "prose"
+        if hit[0].count("\n") > self.data.find.count("\n") and (inside or _ends_block(text, hit)):
+            return None
         if not self._exact.fullmatch(hit[0]):
             self.left["case"] += kind == "prose"
         elif (
             kind == "prose"
-            or (kind == "address" and _is_meant(text, hit, inside[-1]))
+            or (kind == "address" and _is_meant(text, hit, inside[-1], self.own_host))
             or (self.data.in_code and any(region.kind == "code" for region in inside))
         ):
             self.changed[kind] += 1
@@ -110,14 +122,31 @@ class Replacer:
         return self.data.replace.replace(given[0], own[0]) if given and sought == given else self.data.replace
 
 
-def _is_meant(text: str, hit: re.Match[str], address: Region) -> bool:
+def follow_headings(old: str, new: str) -> str:
+    """Keeps links within a body leading to headings whose words, and so whose ids, have changed."""
+    if not _FRAGMENT.search(old) or len(before := heading_ids(old)) != len(after := heading_ids(new)):
+        return new
+    moved = {was: now for was, now in zip(before, after, strict=True) if was not in after}
+    return rewrite_links(
+        new, lambda url, _: f"#{moved[url[1:]]}" if url[:1] == "#" and url[1:] in moved else url
+    )
+
+
+def _ends_block(text: str, hit: re.Match[str]) -> bool:
+    """A heading or a table's row ends with its line, where a paragraph only wraps."""
+    return text[text.rfind("\n", 0, hit.start()) + 1 : hit.end()].lstrip(" ")[0] in "#|"
+
+
+def _is_meant(text: str, hit: re.Match[str], address: Region, own_host: str) -> bool:
     """Whether what was sought is an address or a domain, and not words that happen to stand in one."""
     start, end = hit.span()
     host = _HOST.match(text, address.start, address.end)
-    if host and host.start(1) < end < host.end(1):
-        return False  # example.com is not example.com.au
-    if hit[0].startswith("/") or "://" in hit[0]:
+    if end < address.end and text[end] not in "/?#:& ," and hit[0][-1] not in "/:":
+        return False  # /dal is not /dal-makhani, nor example.com example.com.au
+    if "//" in hit[0]:
         return True
+    if hit[0].startswith("/"):
+        return not host or host_of(f"//{host[1]}") == own_host.partition(":")[0]
     if start == address.start and (end == address.end or "/" in hit[0]):
         return bool(re.search(r"[./@]", hit[0]))
     if not (host and end >= host.end(1) and start < host.end(1)):

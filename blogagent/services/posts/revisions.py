@@ -12,7 +12,7 @@ from blogagent.schemas.posts import PostOut, PostUpdate, Revision
 from blogagent.services.changes.declaration import TABLES
 from blogagent.services.changes.delta import Delta, Values, snapshot
 from blogagent.services.changes.diff import field_diffs, row_diff
-from blogagent.services.changes.history import Edit, history
+from blogagent.services.changes.history import Edit, before, history
 from blogagent.services.changes.wording import Namer
 from blogagent.services.people.access import Actor, name_of
 from blogagent.services.posts.posts import editable_row, update_post
@@ -98,9 +98,8 @@ def _history(session: Session, post: Post) -> list[Edit]:
 
 
 def _as_of(session: Session, post: Post, version: int) -> Values:
-    values = snapshot(post)
-    for _, delta in _history(session, post):
+    edits = history(session, Post.__tablename__, post.id)
+    for number, (_, delta) in enumerate(edits):
         if delta.now("version") == version:
-            return values
-        values |= delta.before or {}
+            return before(snapshot(post), edits[number + 1 :])
     raise NotFound(f"Post {post.id} has no version {version}. List its revisions to see which it has.")

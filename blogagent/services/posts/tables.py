@@ -19,6 +19,7 @@ from blogagent.services.posts import leftovers, search, submissions, working_cop
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import exists, load
+from blogagent.services.site.redirects import redirects_at, redirects_once_at, vacated
 from blogagent.text import CJK, plain, quoted, slugify
 
 _WORD = re.compile(f"[{CJK}]|[^\\s{CJK}]+")
@@ -28,7 +29,7 @@ _TIMING = ("status", "published_at")  # together they say whether readers see a 
 class Posts(Table):
     model = Post
     noun = "post"
-    context = ("kind", "status", "trashed_from", "published_at", "author_id", "coauthor_ids", "mock")
+    context = ("kind", "status", "trashed_from", "published_at", "mock")
     hashed = ("content",)
     public_fields = ("title", "excerpt", "content", "slug", "cover", "cover_alt")
     prose = ("excerpt", "content")
@@ -200,6 +201,9 @@ class Posts(Table):
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         yield from leftovers.of_posts(session, states)
 
+    def forgotten_with(self, session: Session, states: States) -> Iterator[RowKey]:
+        return redirects_once_at(session, vacated(session, Post, states, "posts", "pages"))
+
     def after_erase(self, session: Session, states: States) -> None:
         search.purge(session)
         working_copies.erase_for_posts(session, list(states))
@@ -215,6 +219,7 @@ class Tags(Table):
     hidden = ("key",)
     name_field = "name"
     told_by_value = ("name",)
+    identifying = ("name",)
 
     def audience(self, delta: Delta) -> Audience:
         return "editors"
@@ -239,7 +244,10 @@ class Tags(Table):
         return dict.fromkeys(awaited_tags(session), "is wanted by a preview that waits")
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
-        yield from leftovers.of_tags(session, states)
+        return redirects_at(session, vacated(session, Tag, states, "tags"))
+
+    def forgotten_with(self, session: Session, states: States) -> Iterator[RowKey]:
+        return redirects_once_at(session, vacated(session, Tag, states, "tags"))
 
 
 def _had_byline(actor: Actor, post: Delta) -> bool:

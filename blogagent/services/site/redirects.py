@@ -11,10 +11,10 @@ from sqlalchemy.orm import Session
 from blogagent import limits
 from blogagent.errors import Conflict, Invalid, NotFound
 from blogagent.links import OWN_PAGES, is_local, old_path, split_url
-from blogagent.models import OldPath, Post, Redirect
+from blogagent.models import OldPath, Post, Redirect, Tag, User
 from blogagent.schemas.base import Page
 from blogagent.schemas.redirects import RedirectOut, RedirectQuery
-from blogagent.services.changes.declaration import RowKey
+from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.erasing import logged_states
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import cursor_number
@@ -65,16 +65,31 @@ def move_address(session: Session, old: str, new: str) -> None:
     old, new = old_path(old), old_path(new)
     if old == new:
         return
-    if row := _starting_at(session, new):
+    if (row := _starting_at(session, new)) and row.target == old:
         session.delete(row)
         session.flush()
     for row in session.scalars(select(Redirect).where(Redirect.target == old)).all():
         row.target = new
-    _point(session, old, new)
+    section = new[: new.index("/", 1) + 1]
+    if not (row := _starting_at(session, old)) or row.target.startswith(section):  # any other is an admin's
+        _point(session, old, new)
 
 
-def redirects_at(session: Session, paths: Container[str]) -> Iterator[RowKey]:
-    """Those that start or end at one of the addresses, or once did."""
+def vacated(session: Session, model: type[Post | Tag | User], states: States, *sections: str) -> set[str]:
+    """The addresses that these rows have had, and that no other has now."""
+    slugs = {state["slug"] for versions in states.values() for state in versions if "slug" in state}
+    slugs -= {slug for row_id, slug in session.execute(select(model.id, model.slug)) if row_id not in states}
+    return {f"/{section}/{slug}" for slug in slugs for section in sections}
+
+
+def redirects_at(session: Session, paths: Container[str], *, starting: bool = True) -> Iterator[RowKey]:
+    """Those that lead to one of the addresses now, or start at one."""
+    for row_id, path, target in session.execute(select(Redirect.id, Redirect.path, Redirect.target)):
+        if target in paths or (starting and path in paths):
+            yield Redirect.__tablename__, row_id
+
+
+def redirects_once_at(session: Session, paths: Container[str]) -> Iterator[RowKey]:
     for row_id, state in logged_states(session, Redirect.__tablename__):
         if state.get("path") in paths or state.get("target") in paths:
             yield Redirect.__tablename__, row_id

@@ -7,7 +7,7 @@ import pytest
 from blogagent.errors import Conflict, Invalid
 from blogagent.schemas.posts import Retag, Selection
 from blogagent.services import changes
-from blogagent.services.posts import bulk
+from blogagent.services.posts import bulk, tags
 from blogagent.services.site import images
 from blogagent.tools import TOOLS
 from tests.support.blog import picture
@@ -213,3 +213,33 @@ def test_a_return_with_a_blank_note_is_refused(blog, client, tom):
     path = f"/api/changes/{submit(blog, blog.post(by=tom), tom).id}/reject"
     assert "The note is empty" in client.post(path, json={"note": " \n"}).json()["detail"]
     assert client.post(path, json={"note": "Needs sources"}).json()["note"] == "Needs sources"
+
+
+def test_a_models_tag_or_sentence_of_known_words_is_shown_past_the_first_rows(blog):
+    for number in range(8):
+        blog.post(f"P{number}", content="I am not guilty. Tom is a thief")
+    blog.tool("tag_posts", posts=[7], add=["Buy pills"])
+    assert "Buy pills" in blog.tool("set_status", turn="t", to="published").receipt
+    assert "**I am a thief**" in blog.tool("update_post", turn="t", post=8, append="I am a thief").receipt
+
+
+def test_an_undo_cannot_slip_a_tag_under_a_publishing_preview(blog):
+    post = blog.post()
+    blog.tool("tag_posts", posts=[1], add=["unseen"]), blog.edit(post, tags=[])
+    removal, preview = blog.last_change, blog.tool("set_status", posts=[1], to="published").change
+    blog.undo(removal)
+    assert blog.look_at(preview).status == "stale"
+
+
+def test_a_preview_that_needs_a_deleted_row_leaves_the_queue(blog):
+    blog.post("One", tags=["howto", "guides"]), blog.post("Two", status="published")
+    preview = blog.tool("tag_posts", posts=[2], add=["howto"]).change
+    blog.write(tags.rename_tag, blog.owner, "howto", "guides")
+    assert blog.look_at(preview).note == "Tag 1 no longer exists."
+
+
+def test_a_contributors_waiting_rewrite_is_not_folded_into_a_submission(blog, tom):
+    blog.post(by=tom, content="Old")
+    rewrite = blog.tool("update_post", by=tom, turn="t", post=1, content="New").change
+    assert "Decide on it first" in blog.tool("set_status", by=tom, turn="t", posts=[1], to="published").text
+    assert blog.approve(rewrite, by=tom).status == "applied"

@@ -9,13 +9,13 @@ from sqlalchemy import select, update
 from blogagent import clock
 from blogagent.errors import Conflict
 from blogagent.models import Change, Post
-from blogagent.schemas.posts import PostCreate
+from blogagent.schemas.posts import PostCreate, Replace, Selection
 from blogagent.schemas.signin import Welcome
 from blogagent.schemas.users import UserUpdate
 from blogagent.services import changes
 from blogagent.services.changes.delta import same, stored_deltas
 from blogagent.services.people import signin, users
-from blogagent.services.posts import posts, revisions, search
+from blogagent.services.posts import bulk, posts, revisions, search
 from blogagent.services.site import images
 from tests.support.blog import picture
 
@@ -227,10 +227,13 @@ def test_an_undo_that_puts_a_post_live_says_so(blog, travel):
     assert blog.undo(blog.last_change).summary == "Undid change 3. Published post 1 “Hello”."
 
 
-def test_an_undo_does_not_give_a_public_post_words_of_a_models_that_nobody_saw(blog):
+@pytest.mark.parametrize("other", ["Nothing", "Unseen"])
+def test_an_undo_does_not_give_a_public_post_words_of_a_models_that_nobody_saw(blog, other):
     post = blog.post("Mine", content="one two three four")
+    blog.post("Live", content=other, status="published")
     blog.tool("update_post", post=1, append="Unseen")
-    mended = blog.tool("replace_text", find="Unseen", replace="Seen").change
+    blog.write(bulk.replace_text, blog.owner, Replace(posts=Selection(), find="Unseen", replace="Seen"))
+    mended = blog.last_change
     blog.approve(blog.tool("set_status", posts=[1], to="published").change)
     with pytest.raises(Conflict, match="what a model wrote"):
         blog.undo(mended)
@@ -238,12 +241,13 @@ def test_an_undo_does_not_give_a_public_post_words_of_a_models_that_nobody_saw(b
 
 
 def test_ones_own_edit_of_a_draft_can_be_undone_after_publishing(blog):
-    post = blog.post("First")
-    blog.edit(post, title="Second")
-    retitled = blog.last_change
+    post = blog.post(content="My tpyo.")
+    blog.tool("update_post", post=1, append="More.")
+    blog.edit(post, content="My typo.\n\nMore.")
+    mended = blog.last_change
     blog.edit(post, status="published")
-    blog.undo(retitled)
-    assert (blog.get(post).title, blog.get(post).status) == ("First", "published")
+    blog.undo(mended)
+    assert (blog.get(post).content, blog.get(post).status) == ("My tpyo.\n\nMore.", "published")
 
 
 def join(blog, person, **given):

@@ -1,0 +1,63 @@
+"""A preview goes stale when something that it writes or shows has moved, and only then."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from blogagent import clock
+from blogagent.models import Change, ChangeRow, Tracked
+from blogagent.services.changes.declaration import TABLES, RowKey
+from blogagent.services.changes.delta import Delta, snapshot, stored_deltas
+from blogagent.services.changes.log import is_waiting
+from blogagent.services.changes.public_text import shown_fields
+from blogagent.services.changes.replay import changed_since, overwrites
+from blogagent.services.changes.structure import context_of, newly_referred_to
+from blogagent.services.people.access import Actor
+from blogagent.services.rows import chunks, load
+
+
+def retire_previews(session: Session, actor: Actor, applied: Change, deltas: Sequence[Delta]) -> None:
+    moved = {delta.key: delta for delta in deltas if delta.before}
+    deleted = {key for key, delta in moved.items() if delta.after is None}
+    # Those who could publish a submission themselves may mend it, since it shows its row as it is now.
+    deliberate = actor.is_at_least("author") and not applied.unasked
+    # An undo names nothing that it brings back, so nobody has seen the members that it adds to a set.
+    with_sets = not deliberate or bool(applied.undoes)
+
+    def problem(preview: Change, delta: Delta, row: Tracked) -> str | None:
+        table, delta.context = TABLES[delta.table], snapshot(row, context_of(delta.table))
+        bound = {*table.relies_on(delta)} - {*delta.fields}
+        if table.reveals(delta, clock.now()) and not (preview.submitted and deliberate):
+            bound |= shown_fields(delta.table, with_sets=with_sets)
+        lost = [name for name in moved[delta.key].fields if name in bound]
+        return overwrites(delta, row) or (changed_since(delta.table, lost) if lost else None)
+
+    for preview, delta, row in _touched(session, moved):
+        if why := problem(preview, delta, row) if row else "no longer exists":
+            _retire(preview, delta.key, why)
+    for preview in session.scalars(select(Change).where(is_waiting())).all() if deleted else ():
+        needed = {key for d in stored_deltas(session, preview.id) for key in newly_referred_to(d)}
+        for key in needed & deleted:
+            _retire(preview, key, "no longer exists")
+
+
+def _touched(session: Session, moved: dict[RowKey, Delta]) -> Iterator[tuple[Change, Delta, Tracked | None]]:
+    """What waiting previews would do to the rows that moved."""
+    affected: dict[tuple[int, str], list[int]] = defaultdict(list)
+    waiting = select(Change.id, ChangeRow.table_name, ChangeRow.row_id).join(ChangeRow).where(is_waiting())
+    for change_id, table, row_id in session.execute(waiting) if moved else ():
+        if (table, row_id) in moved:
+            affected[change_id, table].append(row_id)
+    for (change_id, table), ids in affected.items():
+        preview = session.get_one(Change, change_id)
+        for chunk in chunks(ids):
+            if preview.status == "pending":
+                rows = {row.id: row for row in load(session, TABLES[table].model, chunk)}
+                wanted = ChangeRow.table_name == table, ChangeRow.row_id.in_(chunk)
+                yield from ((preview, d, rows.get(d.id)) for d in stored_deltas(session, change_id, *wanted))
+
+
+def _retire(preview: Change, key: RowKey, why: str) -> None:
+    preview.status, preview.note = "stale", f"{TABLES[key[0]].noun.capitalize()} {key[1]} {why}."
