@@ -11,4 +11,4 @@ class Tombstone(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     kind: Mapped[str]
     source_key: Mapped[str | None]
-    identity: Mapped[str | None]  # of a post's id in the feed, or of a person's e-mail address
+    identity: Mapped[str | None]  # of a post's feed id and creation time, or of an e-mail address

@@ -12,7 +12,7 @@ from blogagent.text import plain
 from blogagent.transfer.records import Progress, storable
 from blogagent.transfer.report import Report, topics
 from blogagent.transfer.saving.fitting import fit
-from blogagent.transfer.saving.matching import match_posts, source_key
+from blogagent.transfer.saving.matching import leave_out_erased, match_posts, source_key
 from blogagent.transfer.saving.pictures import Pictures
 from blogagent.transfer.saving.writer import Writer
 from blogagent.transfer.sources import open_source
@@ -32,8 +32,9 @@ def import_path(
         zone = site_settings.zone(session)
     with open_source(path, zone, progress) as source, TemporaryDirectory() as scratch:
         fit(source, zone)
-        keys = [source_key(entry) for entry in source.entries]
         with db.read() as session:
+            leave_out_erased(session, source)
+            keys = [source_key(entry) for entry in source.entries]
             known = match_posts(session, source.entries, keys)
         pictures = Pictures(source, Path(scratch))
         pictures.prepare_for((entry for n, entry in enumerate(source.entries) if n not in known), progress)

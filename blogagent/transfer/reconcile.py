@@ -27,7 +27,13 @@ from blogagent.transfer.records import UNREADABLE, Entry, Person, Progress, Sour
 from blogagent.transfer.report import Topic, topics
 from blogagent.transfer.restrictions import HELD_TAGS
 from blogagent.transfer.saving.fitting import fit
-from blogagent.transfer.saving.matching import follow_splits, match_people, match_posts, source_key
+from blogagent.transfer.saving.matching import (
+    follow_splits,
+    leave_out_erased,
+    match_people,
+    match_posts,
+    source_key,
+)
 from blogagent.transfer.sources import open_source
 
 
@@ -71,6 +77,7 @@ def reconcile_path(
         zone = site_settings.zone(session)
     with open_source(path, zone, progress or (lambda *_: None)) as source, db.read() as session:
         fit(source, zone)
+        leave_out_erased(session, source)
         follow_splits(session, source)
         users = _pair_people(session, source)
         flags = [

@@ -16,7 +16,6 @@ from blogagent.markup import plain_words
 from blogagent.models import Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.models.images import folder_of
 from blogagent.services.posts import search
-from blogagent.services.posts.visibility import has_byline
 from blogagent.services.rows import exists, load, total
 from blogagent.services.site.settings import zone
 
@@ -177,23 +176,6 @@ def last_page(session: Session, path: str) -> int:
     return -(-total(session, Post, Post.kind == "post", is_public(), _listed_at(path)) // PER_PAGE)
 
 
-def live_address(session: Session, path: str) -> str | None:
-    """The address of the post, tag or author that a path names, also as WordPress and Ghost spell it."""
-    parts = re.fullmatch(r"/(posts|pages|tags?|category|categories|authors?)/([^/]+)", path)
-    if not parts:
-        return None
-    section, slug = parts.groups()
-    if section in ("posts", "pages"):
-        live = exists(session, Post, Post.slug == slug, Post.kind == section[:-1], is_public())
-    elif section.startswith("author"):
-        user_id = session.scalar(select(User.id).where(User.slug == slug))
-        section, live = "authors", bool(user_id and session.scalar(select(_any(has_byline(user_id)))))
-    else:
-        tag_id = session.scalar(select(Tag.id).where(Tag.slug == slug, ~Tag.internal))
-        section, live = "tags", bool(tag_id and session.scalar(select(_any(_has_tag(tag_id)))))
-    return quote(f"/{section}/{slug}") if live else None
-
-
 def articles(session: Session, posts: Sequence[Post]) -> list[Article]:
     people = {user_id for post in posts for user_id in (post.author_id, *post.coauthor_ids)}
     authors = {user.id: _author(user) for user in session.scalars(select(User).where(User.id.in_(people)))}
@@ -218,10 +200,6 @@ def _public(kind: str = "post") -> Select[int]:
 
 def _any(*where: ColumnElement[bool]) -> ColumnElement[bool]:
     return _public().where(*where).exists()
-
-
-def _has_tag(tag_id: int) -> ColumnElement[bool]:
-    return Post.id.in_(select(PostTag.post_id).where(PostTag.tag_id == tag_id))
 
 
 def _listed_at(path: str) -> ColumnElement[bool]:

@@ -1,5 +1,6 @@
 """Marks of imported posts and people that were erased, so that importing again does not bring them back."""
 
+from datetime import datetime
 from hashlib import sha256
 
 from sqlalchemy import select
@@ -13,7 +14,11 @@ from blogagent.services.rows import load
 def leave(session: Session, erasure: Erasure) -> None:
     """Call it before erasing. An import that was undone leaves none, so that it can be tried again."""
     for post in load(session, Post, list(erasure.states.get(Post.__tablename__, ()))):
-        session.add(Tombstone(kind="post", source_key=post.source_key, identity=mark(post.guid)))
+        session.add(
+            Tombstone(
+                kind="post", source_key=post.source_key, identity=own_identity(post.guid, post.created_at)
+            )
+        )
     for user_id in erasure.states.get(User.__tablename__, ()):
         key = User.__tablename__, user_id
         session.add_all(
@@ -26,6 +31,11 @@ def leave(session: Session, erasure: Erasure) -> None:
 
 def of_kind(session: Session, kind: str) -> list[Tombstone]:
     return list(session.scalars(select(Tombstone).filter_by(kind=kind).order_by(Tombstone.id)))
+
+
+def own_identity(guid: str, created_at: datetime | None) -> str:
+    """What tells a post in blogagent's own export."""
+    return mark(f"{guid} {created_at and created_at.timestamp()}")
 
 
 def mark(text: str) -> str:

@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 from datetime import UTC
 from hashlib import sha256
+from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Post, User
 from blogagent.services.people.bylines import names_in
+from blogagent.services.site.images import files_in
+from blogagent.services.upkeep import tombstones
 from blogagent.text import fold
 from blogagent.transfer.records import Entry, Person, Source
 
@@ -28,6 +31,12 @@ _ENOUGH = (
 )
 
 
+class _Known(NamedTuple):
+    id: int  # negative for one that was erased
+    source_key: str
+    identity: str | None
+
+
 def _mark(text: str) -> str:
     return sha256(text.encode(errors="replace")).hexdigest()[:12]
 
@@ -44,9 +53,54 @@ def person_key(person: Person) -> str:
 
 def match_posts(session: Session, entries: Sequence[Entry], keys: Sequence[str]) -> dict[int, int]:
     """From the index of an entry to the id of its post."""
-    rows = session.execute(
-        select(Post.id, Post.source_key, Post.guid, Post.created_at).order_by(Post.id)
-    ).all()
+    return _match(_posts(session), entries, keys)
+
+
+def leave_out_erased(session: Session, source: Source) -> None:
+    """Take from the source what was erased here, with the people, tags and files that only that had."""
+    entries, notes = source.entries, source.notes
+    erased = [_Known(-t.id, t.source_key or "", t.identity) for t in tombstones.of_kind(session, "post")]
+    matched = _match([*_posts(session), *erased], entries, list(map(source_key, entries))) if erased else {}
+    gone = [entry for index, entry in enumerate(entries) if matched.get(index, 0) < 0]
+    source.entries = kept = [entry for index, entry in enumerate(entries) if matched.get(index, 0) >= 0]
+    for entry in gone:
+        notes.add("Posts that were erased here are not brought back", entry.label, "post")
+    (people, tags, files), (kept_people, kept_tags, kept_files) = _uses(gone), _uses(kept)
+    source.tags = [tag for tag in source.tags if tag.name not in tags - kept_tags]
+    source.images = {
+        path: name for path, name in source.images.items() if path.name not in files - kept_files
+    }
+    here = match_people(session, source)
+    marks = {
+        mark for t in tombstones.of_kind(session, "person") for mark in (t.source_key, t.identity) if mark
+    }
+    for key, person in list(source.people.items()):
+        was_erased = marks & {person_key(person), tombstones.mark(person.email or "")}
+        if key not in here and (was_erased or key in people - kept_people):
+            if was_erased:
+                notes.add("People who were erased here are not brought back", person.name, "person")
+            del source.people[key]
+    for entry in kept if marks else ():
+        entry.authors = [key for key in entry.authors if key in source.people]
+
+
+def _uses(entries: Sequence[Entry]) -> tuple[set[str], set[str], set[str]]:
+    return (
+        {key for entry in entries for key in entry.authors},
+        {tag.name for entry in entries for tag in entry.tags},
+        {file for entry in entries for file in files_in(f"{entry.cover} {entry.content}")},
+    )
+
+
+def _posts(session: Session) -> list[_Known]:
+    rows = session.execute(select(Post.id, Post.source_key, Post.guid, Post.created_at).order_by(Post.id))
+    return [
+        _Known(row.id, row.source_key or "", tombstones.own_identity(row.guid, row.created_at))
+        for row in rows
+    ]
+
+
+def _match(rows: Sequence[_Known], entries: Sequence[Entry], keys: Sequence[str]) -> dict[int, int]:
     matched: dict[int, int] = {}
 
     def pair(posts: list[tuple[int, object]], wanted: list[tuple[int, object]]) -> None:
@@ -58,12 +112,12 @@ def match_posts(session: Session, entries: Sequence[Entry], keys: Sequence[str])
             if index not in matched and free.get(marks):
                 matched[index] = free[marks].pop()
 
-    own = [(index, entry) for index, entry in enumerate(entries) if entry.verbatim]
+    own = [(n, e.guid, e.verbatim["created_at"]) for n, e in enumerate(entries) if e.verbatim]
     pair(
-        [(row.id, (row.guid, row.created_at)) for row in rows],
-        [(index, (entry.guid, (entry.verbatim or {})["created_at"])) for index, entry in own],
+        [(row.id, row.identity) for row in rows],
+        [(n, tombstones.own_identity(guid, at)) for n, guid, at in own],
     )
-    stored = [(row.id, row.source_key.split(".")) for row in rows if (row.source_key or "").count(".") == 3]
+    stored = [(row.id, row.source_key.split(".")) for row in rows if row.source_key.count(".") == 3]
     offered = [(index, key.split(".")) for index, key in enumerate(keys)]
     for places in _ENOUGH if stored else ():
         pair(
