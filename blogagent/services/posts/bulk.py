@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from blogagent import limits
 from blogagent.errors import Invalid, NotFound, TooLarge
+from blogagent.links import host_of
 from blogagent.models import Post, PostTag, Tag, shown_status
 from blogagent.schemas.base import as_list
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag
@@ -15,12 +16,12 @@ from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied, user_row
 from blogagent.services.posts.posts import editable_row
 from blogagent.services.posts.publishing import restore, set_status, status_of
-from blogagent.services.posts.replacing import Edit, Replacer
+from blogagent.services.posts.replacing import Edit, Replacer, follow_headings
 from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
 from blogagent.services.posts.visibility import editable, readable_tags
 from blogagent.services.rows import exists, load, total
-from blogagent.services.site.settings import zone
+from blogagent.services.site.settings import get_site, zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
 
@@ -42,7 +43,7 @@ def retag(session: Session, actor: Actor, data: Retag) -> None:
 
 def replace_text(session: Session, actor: Actor, data: Replace) -> str:
     """In titles, excerpts, bodies and covers' addresses. Returns what was and was not replaced, in words."""
-    replacer = Replacer(data)
+    replacer = Replacer(data, host_of(get_site(session).address))
     holds = or_(*(getattr(Post, name).icontains(replacer.sure_part, autoescape=True) for name in _LONGEST))
     for post in _selected(session, actor, data.posts, holds):
         for field in _LONGEST:
@@ -70,7 +71,8 @@ def _apply(post: Post, field: str, edits: Iterable[Edit]) -> None:
             )
         parts += [text[done:start], new]
         done = end
-    setattr(post, field, "".join([*parts, text[done:]]))
+    if parts:
+        setattr(post, field, follow_headings(text, "".join([*parts, text[done:]])))
 
 
 def move(session: Session, actor: Actor, data: Move) -> None:

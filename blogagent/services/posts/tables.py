@@ -20,6 +20,7 @@ from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.rows import exists, load
+from blogagent.services.site.redirects import redirects_at, redirects_once_at, vacated
 from blogagent.services.upkeep import findings
 from blogagent.text import CJK, plain, quoted, slugify
 
@@ -31,7 +32,7 @@ _LONGEST_TURN = timedelta(minutes=30)  # "now" is read when a turn asks, and its
 class Posts(Table):
     model = Post
     noun = "post"
-    context = ("kind", "status", "trashed_from", "published_at", "author_id", "coauthor_ids", "mock")
+    context = ("kind", "status", "trashed_from", "published_at", "mock")
     hashed = ("content",)
     public_fields = ("title", "excerpt", "content", "slug", "cover", "cover_alt")
     prose = ("excerpt", "content")
@@ -207,6 +208,9 @@ class Posts(Table):
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         yield from leftovers.of_posts(session, states)
 
+    def forgotten_with(self, session: Session, states: States) -> Iterator[RowKey]:
+        return redirects_once_at(session, vacated(session, Post, states, "posts", "pages"))
+
     def after_erase(self, session: Session, states: States) -> None:
         search.purge(session)
         working_copies.erase_for_posts(session, list(states))
@@ -222,6 +226,7 @@ class Tags(Table):
     hidden = ("key",)
     name_field = "name"
     told_by_value = ("name",)
+    identifying = ("name",)
 
     def audience(self, delta: Delta) -> Audience:
         return "editors"
@@ -249,7 +254,10 @@ class Tags(Table):
         findings.close_mended(session, Tag, {d.id for d in deltas if d.action == "delete"})
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
-        yield from leftovers.of_tags(session, states)
+        return redirects_at(session, vacated(session, Tag, states, "tags"))
+
+    def forgotten_with(self, session: Session, states: States) -> Iterator[RowKey]:
+        return redirects_once_at(session, vacated(session, Tag, states, "tags"))
 
 
 def _had_byline(actor: Actor, post: Delta) -> bool:
