@@ -56,9 +56,14 @@ def list_findings(call: Call, given: FindingList) -> Result:
     call.actor.require("editor", "see findings")
     paging = Paging(limit=given.limit)
     page = findings.list_findings(call.session, call.actor, paging, kind=given.kind, skip=given.skip)
+    if not page.total:
+        line = (
+            f"No finding{' of that kind' * bool(given.kind)} is open. A new check of the blog may find some."
+        )
+        return Result(line, data={"findings": [], "total": 0})
     kinds = {given.kind: page.total} if given.kind else findings.count_findings(call.session, call.actor)
     fixes = len(findings.fixable(call.session, call.actor, given.kind))
-    heading = f"{_by_kind(kinds) or '0 findings'} open since the last check, {fixes:,} with a proposed fix"
+    heading = f"{_by_kind(kinds)} open, {fixes:,} with a proposed fix"
     room = (LONGEST_RESULT - 600) // given.limit
     return Result(
         numbered(heading, [_line(finding, room) for finding in page.items], page.total, given),

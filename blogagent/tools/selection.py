@@ -4,7 +4,7 @@ Both are made from the fields of `Selection`.
 """
 
 import re
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar
 
 from pydantic import BeforeValidator, Field, create_model, model_validator
 
@@ -88,6 +88,9 @@ class _Conditions(_Generated):
 
 
 class Filters(_Conditions):
+    unlisted: ClassVar[tuple[str, ...]] = ("where",)
+
+    where: Texts | None = None
     exclude: Annotated[
         list[
             Annotated[
@@ -97,6 +100,14 @@ class Filters(_Conditions):
         Field(max_length=MOST_EXCLUSIONS),
         BeforeValidator(as_list),
     ] = []  # noqa: RUF012
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_where(cls, given: Any) -> Any:
+        more = _conditions_in(*as_list(given["where"])) if given.get("where") else {}
+        if twice := [name for name in more if given.get(name)]:
+            raise ValueError(f"{twice[0]} stands both in `where` and beside it")
+        return {**given, **more, "where": None}
 
     def selection(
         self, call: Call, *, kind: str = "post", coauthors: bool = False, trashed: bool = False
@@ -112,29 +123,20 @@ class BriefFilters(Filters):
 
     unlisted = tuple(name for name, field in ARGUMENTS.items() if not field.is_common)
 
-    where: Texts | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _with_where(cls, given: Any) -> Any:
-        more = _conditions_in(*as_list(given["where"])) if given.get("where") else {}
-        if twice := [name for name in more if given.get(name)]:
-            raise ValueError(f"{twice[0]} stands both in `where` and beside it")
-        return {**given, **more, "where": None}
-
 
 class Targets(BriefFilters):
     """For a tool that changes posts."""
 
-    telling = tuple(name for name in Filters.telling if name != "posts")  # which has the rule below
+    telling = (*(name for name in Filters.telling if name != "posts"), "limit")  # `posts` has the rule below
 
     @model_validator(mode="before")
     @classmethod
     def _none_is_not_all(cls, given: Any) -> Any:
-        """Beside another condition it is filler. Without one it may be a list that came out empty."""
-        narrowing = {*ARGUMENTS, "where"} - {"order", "limit", "kind"}
-        if given.get("posts") in ([], "") and not any(given.get(name) for name in narrowing):
-            raise ValueError("`posts` is empty. Name some posts, or leave it out to mean all")
+        """With no other condition, even filler may be a list that came out empty."""
+        narrowing = sorted({*ARGUMENTS, "where"} - {"order", "limit", "kind"})
+        empty = [name for name in narrowing if given.get(name) == []] + ["posts"] * (given.get("posts") == "")
+        if empty and not any(given.get(name) for name in narrowing):
+            raise ValueError(f"`{empty[0]}` is empty. Name some posts, or leave it out to mean all")
         return given
 
 

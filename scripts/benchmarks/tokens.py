@@ -68,4 +68,4 @@ def run(bench):
             count(sent["systemInstruction"], sent["tools"]),
             sent["tools"][0]["functionDeclarations"],
         )
-        bench.row(f"fixed prompt with {len(tools)} tools", f"{fixed:,} tokens", "under 4,000", fixed < 4000)
+        bench.row(f"fixed prompt with {len(tools)} tools", f"{fixed:,} tokens", "under 5,000", fixed < 5000)

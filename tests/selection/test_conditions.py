@@ -199,6 +199,7 @@ def test_tools_refuse_what_would_give_a_wrong_answer(archive, blog):
 def test_where_takes_lists_and_never_overrules_an_argument(archive, blog):
     assert previewed(blog, tag="release", where=["authors: Bo, Cy", "missing: excerpt"])[0] == {4}
     assert blog.tool("count_posts", where=["max_words: 0"], tag="", text="", period="").data == {"total": 0}
+    assert blog.tool("list_posts", where=["all_tags: news, bees"]).data["posts"] == [1]
     for where in (["tag: bees"], ["author: Ada", "author: Bo"], ["long ones"], [""]):
         assert not blog.tool("tag_posts", tag="news", where=where, add=["x"]).ok, where
 
@@ -206,6 +207,15 @@ def test_where_takes_lists_and_never_overrules_an_argument(archive, blog):
 def test_zero_words_is_meant_unless_it_stands_among_filler(archive, blog):
     assert blog.tool("count_posts", max_words=0).data == {"total": 0}
     assert blog.tool("count_posts", max_words=0, min_words=0, tags=[], title="").data == {"total": 5}
+
+
+def test_a_change_never_takes_an_empty_selection_for_all(archive, blog):
+    for arguments in (
+        {"where": []},
+        {"limit": 0},
+        {"authors": [], "tags": [], "all_tags": [], "kind": "post"},
+    ):
+        assert not blog.tool("set_status", to="trashed", **arguments).ok, arguments
 
 
 def test_rest_refuses_empty_lists_and_exclusions_that_would_spare_nothing(archive, client):

@@ -149,7 +149,7 @@ def test_counts_state_their_filters_and_group_in_the_blogs_zone(blog):
         == {"total": 1}
     )
     table = blog.tool("count_posts", period="March to June 2025", group_by=["author", "month"]).receipt
-    assert "| Ada | 0 | 1 | 0 | 1 |" in table and "2 authors with none: Owner and Bo." in table
+    assert "| Ada | 0 | 1 | 0 | 1 |" in table and "2 authors with none as main author: Owner and Bo." in table
 
 
 @pytest.mark.parametrize(

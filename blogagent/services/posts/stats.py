@@ -75,7 +75,8 @@ def count_page(
         keys = list(labels) if dimension in _TIMES else sorted(labels, key=lambda key: -sums[key])
         if dimension in ("author", "tag"):
             if none := [plain(labels[key], 40) for key in keys if key is not None and not sums[key]]:
-                notes.append(f"{counted(len(none), dimension)} with none: {listed(none)}.")
+                how = " as main author" if dimension == "author" else ""
+                notes.append(f"{counted(len(none), dimension)} with none{how}: {listed(none)}.")
             keys = [key for key in keys if sums[key]]
         if dimension in _TIMES:
             parts.append([part[::-1] for part in chunks(keys[::-1], size)])

@@ -33,7 +33,7 @@ def people_page(here: Here, cursor: str = "") -> Response:
             "people.html",
             people=found,
             wanted=wanted,
-            more={"By their published posts": [*filters.controls(query, _FIELDS, apart_from=("q", "role"))]},
+            more={"Filter by published posts": [*filters.controls(query, _FIELDS, apart_from=("q", "role"))]},
             echo=choose_people(session, wanted).phrase(found.total),
             deleted=erasure.erasable_users(session, here.actor) if here.actor.is_at_least("admin") else {},
         )

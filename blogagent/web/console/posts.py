@@ -27,8 +27,8 @@ def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
     excluded = filters.typed(query, FIELDS, EXCLUDE)
     wanted = filled(Selection, **{"byline_id": author, **filters.typed(query, FIELDS)}, exclude=excluded)
     more = {
-        "Only those that match all of": [*filters.controls(query, FIELDS, apart_from=_IN_THE_BAR)],
-        "Leave out those that match all of": [*filters.controls(query, FIELDS, EXCLUDE)],
+        "More filters": [*filters.controls(query, FIELDS, apart_from=_IN_THE_BAR)],
+        "Leave out those that match all of these": [*filters.controls(query, FIELDS, EXCLUDE)],
     }
     with here.db.read() as session:
         wanted = _as_typed(session, here.actor, wanted)
