@@ -7,7 +7,7 @@ from blogagent.markup.cleaning import TAGS
 
 # Link targets, link definitions and HTML tags. Code can look like them, so they are set aside, never dropped.
 _MARKUP = re.compile(
-    r"(\]\([^\s()]++(?:\([^\s()]*+\)[^\s()]*+)*+\)"
+    r"(\]\([^\s()]++(?:\([^\s()]*+\)[^\s()]*+)*\)"
     r"|\]\[[^\[\]\n]{1,200}+\]"
     r"|\n\[[^\[\]\n^]{1,200}+\]:[ \t]*+\S++"
     rf"|</?(?:{'|'.join(sorted(TAGS))})(?:\s[^<>]*+)?/?>"

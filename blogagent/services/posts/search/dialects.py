@@ -97,7 +97,9 @@ class _Postgres(Dialect[ColumnElement[bool]]):
         return or_(*tests)
 
     def ids(self, test: ColumnElement[bool]) -> Select[int]:
-        return select(INDEX.c.rowid.label("id")).where(test)
+        # As an array it is found once. Otherwise the planner may test it on each post that a filter leaves.
+        found = func.array(select(INDEX.c.rowid).where(test).scalar_subquery())
+        return select(func.unnest(found, type_=Integer).label("id"))
 
     def keyset(self, entry: Entry) -> str:
         return " ".join([*entry.keys, *starts(set(entry.words.split()))])

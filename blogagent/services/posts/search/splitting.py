@@ -19,7 +19,7 @@ _EMOJI = "\u2600-\u266c\u2670-\u27bf\U0001f300-\U0001faff"
 _LETTER = rf"[^\W_{_UNSPACED}]"
 TOKEN = re.compile(
     rf"[a-z][#♯](?!{_LETTER})"  # C#
-    rf"|{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+|(?<=\d)\.\d{_LETTER}*+)*+(?:\+\+)?"  # a word, 1.75.0 or C++
+    rf"|{_LETTER}++(?:[{_MARKS}]++{_LETTER}*+|(?<=\d)\.\d{_LETTER}*+)*(?:\+\+)?"  # a word, 1.75.0 or C++
     rf"|(?<![\w.])\.net\b|[{_UNSPACED}]+|[{_EMOJI}]",
     re.IGNORECASE,
 )
