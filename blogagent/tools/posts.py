@@ -77,8 +77,9 @@ def create_post(call: Call, given: NewPost) -> Result:
 def get_post(call: Call, given: Reading) -> Result:
     """Read one post, with its address."""
     post = posts.get_post(call.session, call.actor, given.id(call))
+    words = facts.lengths(call.session, [post.id])[post.id]
     blocks = [
-        f"{_line(call, post)}; {counted(len(post.content.split()), 'word')}. Address: {post.url}",
+        f"{_line(call, post)}; {counted(words, 'word')}. Address: {post.url}",
         post.excerpt and f"Excerpt: {plain(post.excerpt, 500)}",
         *_body(call, post, given),
     ]

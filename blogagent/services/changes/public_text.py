@@ -72,7 +72,7 @@ class Preview:
         by_model = self._written_by_model({delta.table for delta in deltas if self._reveals(delta)})
         seen: set[str] = set()
         rows, room = set(), limits.PREVIEW_CHARACTERS
-        for delta in deltas:
+        for delta in sorted(deltas, key=lambda delta: delta.key):  # as they are listed
             pieces = self._new_words(delta)
             if delta.key in by_model and self._reveals(delta):
                 pieces |= _pieces(self._model_text(delta.key))

@@ -100,7 +100,11 @@ class Relinker:
                 note("Images written into the text as data are not shown")
             return url
         if image and host:
-            note("Remote images are not fetched, and show only while their site is up", url, "image")
+            note(
+                "Remote images show only while their site is up; Settings → Jobs copies them here",
+                url,
+                "image",
+            )
         if host and (image or host not in self.hosts):
             return url
         if target := None if image else self._target(entry, path, resolved_path(entry.address, url), query):

@@ -9,7 +9,8 @@ from sqlalchemy import select, update
 from blogagent import clock
 from blogagent.errors import Conflict
 from blogagent.models import Change, Post
-from blogagent.schemas.posts import PostCreate, Replace, Selection
+from blogagent.schemas.posts import PostCreate, Replace
+from blogagent.schemas.selection import Selection
 from blogagent.schemas.signin import Welcome
 from blogagent.schemas.users import UserUpdate
 from blogagent.services import changes
