@@ -187,7 +187,10 @@ def _posts(session: Session) -> Iterator[Flag]:
 
 def _near_copies(session: Session) -> Iterator[Flag]:
     for one, other, share in near_copies(session):
-        names = [_named(session.get_one(Post, post_id)) for post_id in (one, other)]
+        posts = [session.get_one(Post, post_id) for post_id in (one, other)]
+        names, numbers = list(map(_named, posts)), [re.findall(r"\d+", post.title) for post in posts]
+        if all(numbers) and numbers[0] != numbers[1]:
+            continue  # a numbered series, written from one template
         yield Flag(
             kind="duplicate post",
             subject=str([one, other]),

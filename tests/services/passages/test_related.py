@@ -58,3 +58,10 @@ def test_an_exact_copy_is_reported_once_and_keeps_its_fix(blog, index):
         blog.post("One", content=LONG)
     index()
     assert [found.fix.action for found in blog.check()] == ["trash post"]
+
+
+def test_a_numbered_series_is_not_taken_for_copies(blog, index):
+    for number in ("1.1", "1.2"):
+        blog.post(f"Release {number}", content=f"{LONG} {number}")
+    index()
+    assert blog.check() == []

@@ -2,7 +2,6 @@
 
 import heapq
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 from sqlalchemy import or_, select
@@ -17,7 +16,7 @@ from blogagent.services.people.access import Actor
 from blogagent.services.posts.passages import stored
 from blogagent.services.posts.passages.attached import attached, why_off
 from blogagent.services.posts.passages.indexing import is_unindexed
-from blogagent.services.posts.passages.ranking import WORDS, Fit, Nearness, rank
+from blogagent.services.posts.passages.ranking import TOGETHER, WORDS, Fit, Nearness, rank
 from blogagent.services.posts.passages.splitting import Passage, split
 from blogagent.services.posts.passages.wording import Wording, weigh
 from blogagent.services.posts.visibility import readable
@@ -25,6 +24,7 @@ from blogagent.services.rows import exists, load, total
 
 _NEAREST_PASSAGES = 400
 _CANDIDATES = 50  # posts by words, and as many by meaning
+_READ = 12  # the best of those, whose passages are read for the final order
 _LAST_LATIN = "\u024f"
 
 
@@ -63,17 +63,22 @@ def find(session: Session, actor: Actor, question: str, limit: int) -> Found:
         nearest = attached(session).index.nearest(session, asked.vector, _NEAREST_PASSAGES, hidden)
         for post_id, vectors in stored.current(session, [*candidates, *nearest[:_CANDIDATES]]):
             near[post_id] = Nearness(float((vectors @ asked.vector).max()), len(vectors))
-    best = dict(islice(rank(wording, near, candidates | near.keys(), asked.posts).items(), limit))
-    posts = {post.id: post for post in load(session, Post, list(best))}
-    hits = [Hit(posts[post_id], _best_passage(session, posts[post_id], asked)) for post_id in best]
-    return Found(hits, max(best.values(), default=Fit.NONE), asked.note)
+    best = rank(wording, near, candidates | near.keys(), asked.posts)
+    del best[max(limit, _READ) if near else limit :]  # with no index, each is parsed to get its passages
+    passages = {each.post_id: _best_passage(session, each.post_id, asked) for each in best}
+    best.sort(
+        key=lambda each: -round(each.score + TOGETHER * wording.share_in(passages[each.post_id].text), 6)
+    )
+    fits = {each.post_id: each.fit for each in best[:limit]}
+    posts = {post.id: post for post in load(session, Post, list(fits))}
+    return Found([Hit(posts[i], passages[i]) for i in fits], max(fits.values(), default=Fit.NONE), asked.note)
 
 
 def passage_about(session: Session, actor: Actor, post_id: int, question: str) -> Passage | None:
     """Of a post that the actor may read. Without vectors, there is none unless it shares a word."""
-    post, asked = session.get_one(Post, post_id), _read(session, actor, question, including=post_id)
-    passage = _best_passage(session, post, asked)
-    by_meaning = asked.vector is not None and exists(session, IndexedPost, IndexedPost.post_id == post.id)
+    asked = _read(session, actor, question, including=post_id)
+    passage = _best_passage(session, post_id, asked)
+    by_meaning = asked.vector is not None and exists(session, IndexedPost, IndexedPost.post_id == post_id)
     return passage if by_meaning or asked.wording.share_in(passage.text) else None
 
 
@@ -110,10 +115,10 @@ def _vector(session: Session, question: str) -> Vectors | str:
     return encoder.failure or "The encoder is being downloaded."
 
 
-def _best_passage(session: Session, post: Post, asked: _Question) -> Passage:
-    passages = stored.passages(session, post.id) or split(post.content)
+def _best_passage(session: Session, post_id: int, asked: _Question) -> Passage:
+    passages = stored.passages(session, post_id) or split(session.get_one(Post, post_id).content)
     scores = WORDS * np.array([asked.wording.share_in(passage.text) for passage in passages])
     if asked.vector is not None:
-        for _, vectors in stored.current(session, [post.id]):
+        for _, vectors in stored.current(session, [post_id]):
             scores += vectors @ asked.vector
     return passages[int(scores.argmax())]

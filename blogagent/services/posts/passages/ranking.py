@@ -9,6 +9,8 @@ from blogagent.services.posts.passages.wording import Wording
 
 # These are in the encoder's similarities, where one question's passages have a spread of about 0.018.
 WORDS = 0.04  # what the best match by words gains
+TOGETHER = 0.02  # what a post gains if its best passage has all the words
+_TITLED = 1.0
 _LENGTH = 0.007  # for each e-fold of passages: a long post has more chances of a near one
 _FAR_BEHIND = 0.06  # a post that trails the best by this much is not worth showing beside it
 # A similarity alone does not tell a vague memory from another subject. Words that the blog lacks do.
@@ -31,7 +33,14 @@ class Nearness:
     passages: int
 
 
-def rank(wording: Wording, near: Mapping[int, Nearness], candidates: set[int], posts: int) -> dict[int, Fit]:
+@dataclass(frozen=True)
+class Ranked:
+    post_id: int
+    score: float
+    fit: Fit
+
+
+def rank(wording: Wording, near: Mapping[int, Nearness], candidates: set[int], posts: int) -> list[Ranked]:
     """The best first. A candidate that is not in `near` has only its words to go by."""
     meaning = {i: n.similarity - _LENGTH * math.log(n.passages) for i, n in near.items()}
     low, high = min(meaning.values(), default=0), max(meaning.values(), default=0)
@@ -53,5 +62,7 @@ def rank(wording: Wording, near: Mapping[int, Nearness], candidates: set[int], p
         margin = near[post_id].similarity + _HELD * held - _UNKNOWN * wording.unknown - floor
         return Fit.CLEAR if margin >= _CLEAR else Fit.LOOSE if margin >= 0 else Fit.NONE
 
-    order = sorted(candidates, key=lambda i: (i not in wording.titled, -round(scores[i], 6), -i))
-    return {post_id: found for post_id in order if (found := fit(post_id))}
+    ranked = [Ranked(i, scores[i] + _TITLED * (i in wording.titled), fit(i)) for i in candidates]
+    return sorted(
+        (each for each in ranked if each.fit), key=lambda each: (-round(each.score, 6), -each.post_id)
+    )

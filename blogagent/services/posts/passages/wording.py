@@ -39,6 +39,7 @@ class Wording:
     stressed: Counter[int] = field(default_factory=Counter)  # its score for words repeated or in its title
     unknown: float = 0  # the share of the weight in words that no post holds
     titled: set[int] = field(default_factory=set)  # posts whose title is the whole question
+    _stems: dict[str, set[str]] = field(default_factory=dict)  # of each word that `share_in` has met
 
     def score(self, post_id: int, passages: int = _USUAL_PASSAGES) -> float:
         """A word in passing says less of a long post."""
@@ -46,7 +47,10 @@ class Wording:
         return self.stressed[post_id] + once * self.in_passing[post_id]
 
     def share_in(self, text: str) -> float:
-        found = {stem for term in _terms(tokens(text), self.stemmer) for stem in term}
+        written = set(tokens(text))
+        for token in written - self._stems.keys():
+            self._stems[token] = {stem for term in _terms([token], self.stemmer) for stem in term}
+        found = set[str]().union(*map(self._stems.__getitem__, written))
         return sum(weight for term, weight in self.weights.items() if not found.isdisjoint(term))
 
 
