@@ -1,15 +1,21 @@
 import threading
+from contextlib import closing
 
 from fastapi.testclient import TestClient
 from sqlalchemy import select
 
+from blogagent.db import Database
 from blogagent.errors import Unavailable
 from blogagent.models import IndexedPost, Job, PassageVectors, RelatedPost
 from blogagent.services.changes import generation
 from blogagent.services.posts import posts
 from blogagent.services.posts.passages import indexing, related
 from blogagent.services.posts.passages.attached import attach, attached
+from blogagent.services.posts.passages.finding import find
 from blogagent.services.rows import total
+from blogagent.services.startup import open_blog
+from blogagent.services.upkeep.copying import copy_database
+from tests.conftest import settings_for
 from tests.support.jobs import finished
 from tests.support.server import until
 
@@ -134,3 +140,12 @@ def test_erasing_takes_vectors_at_once_and_a_job_under_way_brings_none_back(blog
     blog.commit(indexing.save, indexing.embed(source, encoder))
     blog.commit(related.save, nearest)
     assert named_posts(blog) == {kept.id}
+
+
+def test_a_copy_of_the_blog_needs_no_indexing(blog, archive, tmp_path):
+    url = f"sqlite:///{tmp_path}/copy.db"
+    with closing(Database(url)) as target:
+        copy_database(blog.db, target)
+    with closing(open_blog(settings_for(url, search_by_meaning=True))) as db, db.read() as session:
+        assert not indexing.is_behind(session)
+        assert [hit.post.title for hit in find(session, blog.owner, "apiary", 5).hits] == ["Summer"]
