@@ -55,7 +55,7 @@ def find(session: Session, actor: Actor, question: str, limit: int) -> Found:
     asked = _read(session, actor, question)
     wording, near = asked.wording, {}
     candidates = {
-        *heapq.nlargest(_CANDIDATES, wording.held, key=lambda i: (wording.score(i), i)),
+        *heapq.nlargest(_CANDIDATES, wording.held, key=lambda i: (wording.scores[i], i)),
         *wording.titled,
     }
     if asked.vector is not None:

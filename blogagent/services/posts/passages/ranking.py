@@ -44,10 +44,10 @@ def rank(wording: Wording, near: Mapping[int, Nearness], candidates: set[int], p
     """The best first. A candidate that is not in `near` has only its words to go by."""
     meaning = {i: n.similarity - _LENGTH * math.log(n.passages) for i, n in near.items()}
     low, high = min(meaning.values(), default=0), max(meaning.values(), default=0)
-    words = {i: wording.score(i, near[i].passages) if i in near else wording.score(i) for i in candidates}
-    top = max(words.values(), default=0) or 1
+    top = max(wording.scores.values(), default=1)
     scores = {
-        i: meaning.get(i, low + (high - low) * wording.held[i]) + WORDS * words[i] / top for i in candidates
+        i: meaning.get(i, low + (high - low) * wording.held[i]) + WORDS * wording.scores[i] / top
+        for i in candidates
     }
     floor = _FLOOR + _FLOOR_BY_SIZE * math.log(min(max(posts, 1), _LARGE))
 

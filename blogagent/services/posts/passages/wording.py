@@ -1,5 +1,6 @@
 """How well posts match the words of a question. None is required, and a rare one counts for more (BM25)."""
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Iterable
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
+from blogagent.models import PostFacts
 from blogagent.services.posts.search import keys
 from blogagent.services.posts.search.dialects import dialect_of
 from blogagent.services.posts.search.index import blog_stemmer
@@ -27,7 +29,8 @@ _MOST_READ = 20_000  # posts, summed over terms. What that leaves out is the com
 # BM25's weight for a term, by what the index records of how often a post has it.
 _IN_TITLE = 0.5
 _REPEATED = dict(zip(keys.OFTEN, (1.5, 0.35, 0.2), strict=True))
-_USUAL_PASSAGES = 11
+_USUAL_WORDS = 950
+_MEASURED = 500  # posts whose length is looked up: those that hold the most
 
 
 @dataclass
@@ -35,16 +38,10 @@ class Wording:
     stemmer: str
     weights: dict[Term, float] = field(default_factory=dict)
     held: Counter[int] = field(default_factory=Counter)  # the share of the weight that each post holds
-    in_passing: Counter[int] = field(default_factory=Counter)  # the part of that which it does not repeat
-    stressed: Counter[int] = field(default_factory=Counter)  # its score for words repeated or in its title
+    scores: Counter[int] = field(default_factory=Counter)
     unknown: float = 0  # the share of the weight in words that no post holds
     titled: set[int] = field(default_factory=set)  # posts whose title is the whole question
     _stems: dict[str, set[str]] = field(default_factory=dict)  # of each word that `share_in` has met
-
-    def score(self, post_id: int, passages: int = _USUAL_PASSAGES) -> float:
-        """A word in passing says less of a long post."""
-        once = 2.2 / (1 + 1.2 * (0.25 + 0.75 * passages / _USUAL_PASSAGES))
-        return self.stressed[post_id] + once * self.in_passing[post_id]
 
     def share_in(self, text: str) -> float:
         written = set(tokens(text))
@@ -78,15 +75,22 @@ def weigh(session: Session, question: str, posts: int, hidden: set[int]) -> Word
     rarity = {
         term: math.log(1 + (posts - len(ids) + 0.5) / (len(ids) + 0.5)) for term, ids in holders.items()
     }
+    in_passing: Counter[int] = Counter()  # the weight of the terms that a post does not repeat
     for term, ids in holders.items():
         weight = wording.weights[term] = rarity[term] / sum(rarity.values())
         wording.unknown += 0 if ids else weight
         wording.held.update(dict.fromkeys(ids, weight))
         for sign, worth in {keys.IN_TITLE: _IN_TITLE, **_REPEATED}.items() if ids else ():
             stressing = visible(keyed(sign, term))
-            wording.stressed.update(dict.fromkeys(stressing, weight * worth))
+            wording.scores.update(dict.fromkeys(stressing, weight * worth))
             ids -= stressing if sign in _REPEATED else set()
-        wording.in_passing.update(dict.fromkeys(ids, weight))
+        in_passing.update(dict.fromkeys(ids, weight))
+    leading = heapq.nlargest(_MEASURED, wording.held, key=lambda i: (wording.held[i], i))
+    measured = select(PostFacts.post_id, PostFacts.words).where(PostFacts.post_id.in_(leading))
+    lengths = dict(session.execute(measured).all())
+    for post_id, weight in in_passing.items():  # which say less of a long post
+        scale = 0.25 + 0.75 * lengths.get(post_id, _USUAL_WORDS) / _USUAL_WORDS
+        wording.scores.update({post_id: weight * 2.2 / (1 + 1.2 * scale)})
     if terms:
         wording.titled = visible(index.ids(index.any_key([keys.whole_title(question)])))
     return wording
