@@ -9,7 +9,7 @@ from blogagent.schemas.posts import ListedPost, PostCreate, PostOut, PostSummary
 from blogagent.schemas.selection import Selection
 from blogagent.services.changes import written_by_others
 from blogagent.services.people import users
-from blogagent.services.posts import posts, revisions
+from blogagent.services.posts import facts, posts, revisions
 from blogagent.services.posts.dating import new_date
 from blogagent.services.posts.passages.finding import passage_about
 from blogagent.services.posts.passages.splitting import start_in
