@@ -1,0 +1,8 @@
+"""Mailings and their deliveries"""
+
+revision = "0012"
+down_revision = "0011"
+
+
+def upgrade() -> None:
+    pass

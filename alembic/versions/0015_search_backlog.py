@@ -1,0 +1,8 @@
+"""Posts that search has yet to index"""
+
+revision = "0015"
+down_revision = "0014"
+
+
+def upgrade() -> None:
+    pass

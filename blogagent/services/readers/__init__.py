@@ -1,0 +1,1 @@
+"""Subscribers, mailings, comments and views."""
