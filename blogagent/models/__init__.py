@@ -25,6 +25,14 @@ from blogagent.models.posts import (
 )
 from blogagent.models.research import ResearchPlan
 from blogagent.models.site import Redirect, Site
+from blogagent.models.subscribers import (
+    SUBSCRIBER_STATUSES,
+    Mailbox,
+    SignUp,
+    Subscriber,
+    SubscriberSource,
+    SubscriberStatus,
+)
 from blogagent.models.tombstones import Tombstone
 from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
 from blogagent.models.working_copies import WorkingCopy
@@ -34,6 +42,7 @@ __all__ = [
     "OWNER_ID",
     "ROLES",
     "STATUSES",
+    "SUBSCRIBER_STATUSES",
     "Audience",
     "Base",
     "Blob",
@@ -52,6 +61,7 @@ __all__ = [
     "JobStatus",
     "KeyedRequest",
     "Kind",
+    "Mailbox",
     "Message",
     "Note",
     "OldPath",
@@ -66,9 +76,13 @@ __all__ = [
     "ResearchPlan",
     "Role",
     "SignInAttempt",
+    "SignUp",
     "Site",
     "StagedImage",
     "Status",
+    "Subscriber",
+    "SubscriberSource",
+    "SubscriberStatus",
     "Tag",
     "Tombstone",
     "Tracked",

@@ -1,3 +1,4 @@
+from sqlalchemy import false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from blogagent.models.base import Tracked
@@ -14,6 +15,7 @@ class Site(Tracked):
     timezone: Mapped[str]
     language: Mapped[str] = mapped_column(default="en", server_default="en")  # a BCP 47 tag
     menu: Mapped[str] = mapped_column(default="", server_default="")  # a label and an address on each line
+    subscribing: Mapped[bool] = mapped_column(default=False, server_default=false())  # readers may sign up
 
 
 class Redirect(Tracked):

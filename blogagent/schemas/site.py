@@ -87,6 +87,7 @@ class SiteUpdate(Input):
     menu: Annotated[str, Field(max_length=10_000), AfterValidator(_menu)] | None = Field(
         None, description="A label and an address on each line. If empty, the menu lists the blog's pages."
     )
+    subscribing: bool | None = Field(None, description="Whether readers can sign up for mail")
     version: SeenVersion = None
 
 
@@ -97,6 +98,7 @@ class SiteOut(BaseModel):
     timezone: str
     language: str
     menu: str
+    subscribing: bool
 
 
 class SettingsOut(SiteOut):

@@ -16,6 +16,7 @@ from blogagent.services.posts import facts, search
 from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.passages.attached import attach
 from blogagent.services.posts.tables import Posts, Tags
+from blogagent.services.readers.tables import Subscribers
 from blogagent.services.rows import chunks, exists
 from blogagent.services.site import tables as site
 from blogagent.services.upkeep.job_requests import JobRequests
@@ -32,6 +33,7 @@ def open_blog(settings: Settings) -> Database:
         site.Settings(),
         site.Redirects(),
         site.Images(),
+        Subscribers(),
         Notes(),
         ResearchPlans(),
         JobRequests(),

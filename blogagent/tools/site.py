@@ -15,6 +15,7 @@ class SiteEdit(Arguments):
     timezone: str | None = None
     language: str | None = None
     menu: str | None = Field(None, description="All its links, one `Label /path` a line, or `none`")
+    subscribing: bool | None = None
 
 
 def blog_settings(call: Call, given: SiteEdit) -> Result:
@@ -24,7 +25,8 @@ def blog_settings(call: Call, given: SiteEdit) -> Result:
         site_settings.update_site(call.session, call.actor, SiteUpdate(**edits))
         return Result()
     site = site_settings.get_site(call.session)
-    shown = "; ".join(f"{name}: {quoted(value, 200)}" for name, value in site if name != "menu")
+    words = {name: ("on" if value else "off") if isinstance(value, bool) else value for name, value in site}
+    shown = "; ".join(f"{name}: {quoted(value, 200)}" for name, value in words.items() if name != "menu")
     links = "".join(f"\n- {plain(line, 500)}" for line in site.menu.splitlines())
     return Result(f"{shown}; menu:{links or ' none, so it lists the pages.'}")
 

@@ -33,7 +33,7 @@ def test_a_models_redirect_waits_for_approval_and_says_if_it_leads_nowhere(clien
 def test_the_language_and_the_menu_are_settings(client, blog):
     saved = client.patch("/api/settings", json={"language": "fr", "menu": "Par  an /archive\r\nQui /authors"})
     assert (saved.json()["language"], saved.json()["menu"]) == ("fr", "Par an /archive\nQui /authors")
-    assert blog.tool("blog_settings", menu="").text.endswith("“fr”; menu:\n- Par an /archive\n- Qui /authors")
+    assert blog.tool("blog_settings", menu="").text.endswith("; menu:\n- Par an /archive\n- Qui /authors")
     approve(blog.db, blog.owner, blog.tool("blog_settings", menu="none", language="Welsh").change.id)
     settings = client.get("/api/settings").json()
     assert (settings["language"], settings["menu"]) == ("cy", "")

@@ -33,6 +33,13 @@ class Settings(Table):
     def label(self, delta: Delta) -> str:
         return "the blog"
 
+    def edits(self, delta: Delta, fields: Iterable[str]) -> Iterator[str]:
+        for name in fields:
+            if isinstance(delta.now(name), bool):
+                yield f"Turn {name} {'on' if delta.now(name) else 'off'}"
+            else:
+                yield from super().edits(delta, [name])
+
     def page(self, row_id: int) -> str:
         return "/admin/settings"
 

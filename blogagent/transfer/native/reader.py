@@ -73,7 +73,7 @@ class Topic(_Lenient):
 
 class Manifest(_Lenient):
     format: Literal[1]
-    site: dict[str, str] = {}
+    site: dict[str, str | bool] = {}
     people: list[Member] = []
     tags: list[Topic] = []
     images: dict[str, str] = {}

@@ -1,0 +1,51 @@
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from blogagent.models import SubscriberSource, SubscriberStatus
+from blogagent.schemas.base import Input, Paging, SeenVersion
+from blogagent.schemas.users import Email
+from blogagent.text import clip
+
+NAME_CHARACTERS = 200
+Name = Annotated[
+    str, Field(max_length=NAME_CHARACTERS), AfterValidator(lambda name: clip(name, NAME_CHARACTERS))
+]
+
+
+class SubscriberCreate(Input):
+    email: Email
+    name: Name | None = None
+    status: SubscriberStatus = "subscribed"
+
+
+class SubscriberUpdate(Input):
+    """Fields that are absent or null stay as they are."""
+
+    read_only = ("id", "source", "created_at")
+
+    email: Email | None = None
+    name: Name | None = None
+    status: SubscriberStatus | None = None
+    version: SeenVersion = None
+
+
+class SubscriberFilter(Input):
+    status: SubscriberStatus | None = None
+    q: str | None = Field(None, max_length=320, description="Part of an address or a name")
+    period: str | None = Field(None, max_length=200, description='When they joined: "last month"')
+
+
+class SubscriberQuery(SubscriberFilter, Paging):
+    pass
+
+
+class SubscriberOut(BaseModel):
+    id: int
+    email: str
+    name: str
+    status: SubscriberStatus
+    source: SubscriberSource
+    created_at: datetime
+    version: int
