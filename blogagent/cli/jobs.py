@@ -44,7 +44,7 @@ def jobs(
         found = look()
         if watch:
             with Live(console=Console(stderr=True), transient=True, auto_refresh=False) as live:
-                while not all(job.finished_at for job in found):
+                while not all(job.finished_at or job.is_for_later() for job in found):
                     live.update(Text(_lines(found)), refresh=True)
                     time.sleep(1)
                     found = look()
@@ -57,9 +57,11 @@ def _lines(found: list["JobOut"]) -> str:
     width = max((len(job.title) for job in found), default=0)
     lines = [
         f"{job.id:>5}  {job.title:<{width}}  {job.status:<9}  {job.progress()}".rstrip()
+        + (f"  for {job.run_at.astimezone():%a %d %b %H:%M %Z}" if job.run_at and job.is_for_later() else "")
         + (f" (change {job.change_id})" if job.change_id else "")
         for job in found
     ]
-    if any(job.status == "queued" for job in found) and not any(job.status == "running" for job in found):
+    statuses = {job.status for job in found if not job.is_for_later()}
+    if "queued" in statuses and "running" not in statuses:
         lines.append("Queued jobs run while `blogagent serve` does.")
     return "\n".join(lines) or "There are no jobs."

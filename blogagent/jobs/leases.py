@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from datetime import timedelta
 
-from sqlalchemy import and_, bindparam, or_, select
+from sqlalchemy import ColumnElement, and_, bindparam, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from blogagent import clock, limits
@@ -13,19 +13,27 @@ from blogagent.services.upkeep import jobs
 LEASE = timedelta(seconds=15)  # a process that has not renewed this is taken for dead
 
 _other = aliased(Job)
-_KIND_IS_BUSY = select(_other.id).where(_other.kind == Job.kind, _other.status == "running").exists()
+# A lane is one person's jobs of one kind, so nobody waits for someone else's.
+_SAME_LANE = and_(_other.kind == Job.kind, _other.owner_id.is_not_distinct_from(Job.owner_id))
+_LANE_IS_FREE = ~select(_other.id).where(_SAME_LANE, _other.status == "running").exists()
+_READY = and_(Job.status == "queued", or_(Job.run_at.is_(None), Job.run_at <= bindparam("now")))
 _ABANDONED = and_(Job.status == "running", or_(Job.lease_until.is_(None), Job.lease_until < bindparam("now")))
 # An idle server runs this every second, and building a statement costs more than running it.
-_DUE = select(Job.id, Job.kind).where(or_(and_(Job.status == "queued", ~_KIND_IS_BUSY), _ABANDONED))
-_DUE = _DUE.order_by(Job.id)
+_DUE = select(Job.id, Job.kind, Job.owner_id).where((_READY & _LANE_IS_FREE) | _ABANDONED).order_by(Job.id)
 
 
-def due(session: Session, kinds: Collection[str], running_here: Collection[int]) -> list[int]:
-    """The oldest job of each kind that could run now. A kind that is unknown here is left to others."""
-    found: dict[str, int] = {}
-    for job_id, kind in session.connection().execute(_DUE, {"now": clock.now()}):
+def due(
+    session: Session,
+    kinds: Collection[str],
+    running_here: Collection[int],
+    only: ColumnElement[bool] | None = None,
+) -> list[int]:
+    """The oldest job of each lane that could run now. A kind that is unknown here is left to others."""
+    found: dict[tuple[str, int | None], int] = {}
+    query = _DUE if only is None else _DUE.where(only)
+    for job_id, kind, owner_id in session.connection().execute(query, {"now": clock.now()}):
         if kind in kinds and job_id not in running_here:
-            found.setdefault(kind, job_id)
+            found.setdefault((kind, owner_id), job_id)
     return list(found.values())
 
 
@@ -38,7 +46,8 @@ def claim(session: Session, job_id: int) -> bool:
     if job.crashes >= limits.JOB_CRASHES:
         jobs.end(session, job, "failed", f"The server stopped {job.crashes} times at the same point of it.")
         return False
-    job.status, job.slot, job.lease_until, job.seconds_left = "running", None, clock.now() + LEASE, None
+    jobs.leave_queue(session, job)
+    job.status, job.lease_until, job.seconds_left = "running", clock.now() + LEASE, None
     job.attempt += 1
     return True
 
@@ -56,13 +65,6 @@ def held(session: Session, job_id: int, attempt: int, *, lock: bool = True) -> J
     """The job, unless it has ended or another process has taken it up."""
     query = select(Job).filter_by(id=job_id, attempt=attempt, status="running")
     return session.scalar(query.with_for_update() if lock else query)
-
-
-def renew(job: Job, done: int, total: int, seconds_left: int | None) -> None:
-    job.lease_until = clock.now() + LEASE
-    if done >= job.done:  # it is less while finished steps are replayed
-        job.crashes = 0 if done > job.done else job.crashes
-        job.done, job.total, job.seconds_left = done, total, seconds_left
 
 
 def with_steps(session: Session) -> set[int]:

@@ -1,20 +1,26 @@
 """What a kind of job is handed, and all that it needs: steps, transactions and progress."""
 
+import asyncio
 import json
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Sequence
+from concurrent.futures import wait
 from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
 
 from sqlalchemy.orm import Session
 
+from blogagent import clock
 from blogagent.db import Database
 from blogagent.errors import TryLater
 from blogagent.jobs import leases
 from blogagent.models import Job
+from blogagent.providers.base import Provider
 from blogagent.services.changes import Write, change
 from blogagent.services.people.access import Actor, actor_for
 from blogagent.services.rows import chunks
@@ -32,14 +38,28 @@ class Stopped(BaseException):
     """The job was cancelled or taken over, or the server is stopping. `except Exception` lets it pass."""
 
 
+@dataclass(frozen=True)
+class Host:
+    """What the process that runs jobs lends them."""
+
+    db: Database
+    settings: Settings
+    provider: Provider
+    loop: asyncio.AbstractEventLoop  # the one that chat runs on, to which the model's client is bound
+
+
 class Run:
     """One process's attempt at a job."""
 
-    def __init__(self, db: Database, settings: Settings, job: Job, record: Recorder) -> None:
-        self.id, self.attempt, self.arguments, self.settings = job.id, job.attempt, job.arguments, settings
+    def __init__(self, host: Host, job: Job, record: Recorder) -> None:
+        self.id, self.attempt, self.arguments, self.turn_id = job.id, job.attempt, job.arguments, job.turn_id
+        self.db, self.settings, self.provider = host.db, host.settings, host.provider
         self.report = ""  # Markdown, shown when the job ends
+        self.doing = ""  # plain text, shown while it runs
         self.done = self.total = 0
-        self._db, self._job, self._record = db, job, record
+        self._loop, self._job, self._record = host.loop, job, record
+        self._is_replaying, self._got_further = True, False
+        self._waits: tuple[str, datetime] | None = None  # why, and until when
         self._stop = threading.Event()
         self._pace_from: tuple[float, int] | None = None  # when the first step that counts began, and `done`
 
@@ -63,6 +83,20 @@ class Run:
         if self._stop.is_set():
             raise Stopped
 
+    def wait_for(self, work: Coroutine[Any, Any, R]) -> R:
+        """Run what calls the model. It is cancelled if the job is to stop."""
+        future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            while not wait([future], timeout=0.1).done:
+                self.check()
+            return future.result()
+        finally:
+            future.cancel()
+
+    def begin_stage(self, doing: str, total: int) -> None:
+        """Count afresh, for work whose stages have different units."""
+        self.doing, self.done, self.total, self._pace_from = doing, 0, total, (time.monotonic(), 0)
+
     def owner(self, session: Session) -> Actor:
         """With the role that they hold now."""
         assert self._job.owner_id is not None, "the blog's own jobs have no owner"
@@ -70,13 +104,13 @@ class Run:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with self._db.read() as session:
+        with self.db.read() as session:
             yield session
 
     @contextmanager
     def write(self, scope: str = "blog") -> Iterator[Session]:
         """For what is not blog data. It commits only while the job is still this run's."""
-        with self._db.write(scope) as session:
+        with self.db.write(scope) as session:
             self._held(session)
             yield session
 
@@ -85,7 +119,7 @@ class Run:
         """The one change that the job ends in, as its owner's. It is saved together with `report`."""
         with self.read() as session:
             owner = self.owner(session)
-        with change(self._db, owner) as write:
+        with change(self.db, owner) as write:
             job = self._held(write.session)
             if change_of(write.session, job):  # its commit was in doubt, and did go through
                 raise Stopped
@@ -96,10 +130,19 @@ class Run:
     def stop(self) -> None:
         self._stop.set()
 
-    def seconds_left(self) -> int | None:
+    def renew(self, job: Job) -> None:
+        """Its lease, and the progress that its row shows."""
+        job.lease_until = clock.now() + leases.LEASE
+        if self._got_further:
+            job.crashes = 0
+        if not self._is_replaying:
+            job.done, job.total, job.seconds_left = self.done, self.total, self._seconds_left()
+            job.doing, job.run_at = self._waits or (self.doing, None)
+
+    def _seconds_left(self) -> int | None:
         """At the pace of this run's own steps, since replayed ones take no time."""
         began, done_then = self._pace_from or (0, self.done)
-        if self.done == done_then:
+        if self.done <= done_then or self._waits:
             return None
         return math.ceil(
             max(0, self.total - self.done) * (time.monotonic() - began) / (self.done - done_then)
@@ -107,6 +150,7 @@ class Run:
 
     def _attempt(self, work: Callable[[], Any]) -> Any:
         """Waits out a busy database or a rate limit, however long that takes."""
+        self._is_replaying = False
         if self.total and not self._pace_from:
             self._pace_from = time.monotonic(), self.done
         while True:
@@ -114,9 +158,13 @@ class Run:
                 with self.read() as session:
                     if self._held(session, lock=False).owner_id:
                         self.owner(session)
-                return json.loads(json.dumps(work()))  # as a replay will give it
+                result = json.loads(json.dumps(work()))  # as a replay will give it
+                self._got_further = True
+                return result
             except TryLater as error:
+                self._waits = f"Waiting. {error}", clock.now() + timedelta(seconds=error.retry_after)
                 self._stop.wait(error.retry_after)
+                self._waits = None
                 self.check()
 
     def _held(self, session: Session, lock: bool = True) -> Job:

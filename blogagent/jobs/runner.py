@@ -8,17 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from sqlalchemy import ColumnElement
 from sqlalchemy.orm import Session
 
 from blogagent import logs
-from blogagent.db import Database
 from blogagent.errors import BlogError, Unavailable
 from blogagent.jobs import leases
 from blogagent.jobs.kinds import KINDS
-from blogagent.jobs.run import Run, Stopped
+from blogagent.jobs.run import Host, Run, Stopped
 from blogagent.models import Job, JobStatus
 from blogagent.services.upkeep import jobs
-from blogagent.settings import Settings
 
 if TYPE_CHECKING:
     from blogagent.jobs.workflows import Workflows
@@ -33,8 +32,9 @@ _dbos = threading.Lock()  # held by the runner that has launched it, since it is
 
 
 class Runner:
-    def __init__(self, db: Database, settings: Settings) -> None:
-        self._db, self._settings = db, settings
+    def __init__(self, host: Host, only: ColumnElement[bool] | None = None) -> None:
+        """A command that runs jobs takes `only` those that its user waits for."""
+        self._host, self._db, self._only = host, host.db, only
         self._runs: dict[int, Run] = {}
         self._workflows: Workflows | None = None
         self._busy_at = self._pruned_at = 0.0
@@ -77,13 +77,13 @@ class Runner:
             self._busy_at = time.monotonic()
             with suppress(Unavailable), self._held(run) as job:
                 if job:
-                    leases.renew(job, run.done, run.total, run.seconds_left())
+                    run.renew(job)
                 else:
                     run.stop()
 
     def _start_due(self) -> None:
         with self._db.read() as session:
-            due = leases.due(session, KINDS, set(self._runs))
+            due = leases.due(session, KINDS, set(self._runs), self._only)
         if not due or not (workflows := self._launch()):
             return
         self._busy_at = time.monotonic()
@@ -133,8 +133,8 @@ class Runner:
         for run in runs:
             with suppress(Unavailable), self._held(run) as job:
                 if job:
-                    leases.renew(job, run.done, run.total, None)
-                    job.lease_until, job.attempt = None, job.attempt + 1
+                    run.renew(job)
+                    job.lease_until, job.seconds_left, job.attempt = None, None, job.attempt + 1
         self._rest()
 
     def _execute(self, job_id: int) -> None:
@@ -147,7 +147,7 @@ class Runner:
             if jobs.change_of(session, job):  # its process died between making that and ending it
                 jobs.end(session, job, "done", job.report)
                 return
-        run = self._runs[job_id] = Run(self._db, self._settings, job, record)
+        run = self._runs[job_id] = Run(self._host, job, record)
         try:
             with logs.bound(job=str(job_id)):
                 status = _outcome(job.kind, run)

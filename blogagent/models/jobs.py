@@ -21,19 +21,24 @@ class Job(Base):
     kind: Mapped[str]
     title: Mapped[str]
     status: Mapped[JobStatus] = mapped_column(Text, default="queued", index=True)
-    # Its kind, for as long as it is queued, if no second one may be.
+    # A name that it holds for as long as it is queued, if no second one may be.
     slot: Mapped[str | None] = mapped_column(unique=True)
     arguments: Mapped[dict[str, Any]]
     owner_id: Mapped[int | None]  # null for the blog's own work
     channel: Mapped[Channel] = mapped_column(Text)
     asked_in: Mapped[str | None]  # the chat turn whose conversation is told how it ended
+    conversation: Mapped[str | None]  # the one that is told instead
+    run_at: Mapped[datetime | None]  # when it is to begin, or to go on while it waits out a limit
+    cron: Mapped[str | None]  # if it repeats: the next is queued when this one leaves the queue
     turn_id: Mapped[str]  # what its change, and its report in the conversation, are filed under
     created_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
     finished_at: Mapped[datetime | None]
     done: Mapped[int] = mapped_column(default=0)
     total: Mapped[int] = mapped_column(default=0)
     seconds_left: Mapped[int | None]
+    doing: Mapped[str] = mapped_column(server_default="")  # in words, while it runs
     report: Mapped[str] = mapped_column(default="")
+    result: Mapped[dict[str, Any] | None]  # what its own screen shows beyond the report
     # Raised whenever a process takes it up, so that one that was given up for dead can write no more.
     attempt: Mapped[int] = mapped_column(default=0)
     lease_until: Mapped[datetime | None]  # null once a process has handed it back

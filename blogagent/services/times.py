@@ -59,7 +59,7 @@ def localise(naive: datetime, zone: ZoneInfo) -> datetime:
 
 def parse_time(words: str, zone: ZoneInfo, *, may_be_past: bool = False) -> datetime:
     """A time to publish at. A past, ambiguous or non-existent one is asked about."""
-    if _tidy(words) in ("now", "right now", "immediately", "right away", "asap"):
+    if tidy(words) in ("now", "right now", "immediately", "right away", "asap"):
         return clock.now()
     try:
         instant = _instant(words, zone)
@@ -74,13 +74,13 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
     if re.fullmatch(r"2[01]\d\d-\d\d-\d\d[T ]\d\d:\S+", words.strip()):
         exact = datetime.fromisoformat(words.strip())
         return exact.astimezone(UTC) if exact.tzinfo else localise(exact, zone)
-    text = re.sub(r"^(for|to) ", "", _tidy(words))
+    text = re.sub(r"^(for|to) ", "", tidy(words))
     if found := re.fullmatch(r"(?:in )?(\d+) (minute|hour)s?(?: from now)?", text):
         return clock.now() + timedelta(**{f"{found[2]}s": int(found[1])})
     if text.endswith((" utc", " gmt")):
         text, zone = text[:-4], ZoneInfo("UTC")
     small_hours = re.search(r"night\b", text)
-    text, at, unsure = _take_clock(text)
+    text, at, unsure = take_clock(text)
     now = clock.now().astimezone(zone).replace(tzinfo=None)
     text = " ".join(re.sub(r"\b(at|on|this|coming)\b", " ", text).split())
     if (weekday := _NAMES.weekday(text.removeprefix("next "))) is not None:
@@ -107,7 +107,7 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
     return localise(datetime.combine(day + timedelta(bool(small_hours) and at.hour < 6), at), zone)
 
 
-def _take_clock(text: str) -> tuple[str, time, bool]:
+def take_clock(text: str) -> tuple[str, time, bool]:
     """The rest of the text, the time of day in it, and whether that could be am or pm."""
     text = re.sub(r"\b(noon|midday)\b", "12:00", text).replace("midnight", "12:00 night")
     text = text.replace("tonight", "today night")
@@ -127,7 +127,7 @@ def _take_clock(text: str) -> tuple[str, time, bool]:
 def is_time_or_period(words: str) -> bool:
     """Whether they read as one at all, be it one that would be asked about."""
     utc = ZoneInfo("UTC")
-    for read in (lambda: _period(_tidy(words), clock.now().date()), lambda: _instant(words, utc)):
+    for read in (lambda: _period(tidy(words), clock.now().date()), lambda: _instant(words, utc)):
         try:
             read()
         except Ambiguous:
@@ -165,7 +165,7 @@ def start_of(day: date, zone: ZoneInfo) -> datetime:
 
 def parse_period(words: str, zone: ZoneInfo) -> Period:
     try:
-        period = _period(_tidy(words), clock.now().astimezone(zone).date())
+        period = _period(tidy(words), clock.now().astimezone(zone).date())
         if any(day and not 1900 <= day.year <= 2200 for day in (period.first, period.end)):
             raise ValueError(words)
     except (ValueError, OverflowError):
@@ -256,7 +256,7 @@ def _length(number: int, unit: str) -> relativedelta:
     return relativedelta(days=number * days, months=number * months)
 
 
-def _tidy(words: str) -> str:
+def tidy(words: str) -> str:
     text = words.lower().replace("a.m.", "am").replace("p.m.", "pm").replace(",", " ").strip(" .?!")
     spelt = {name: str(number) for number, name in enumerate(_NUMBERS, 1)} | {"a": "1", "an": "1"}
     return " ".join(spelt.get(word, word) for word in text.split() if word != "the")

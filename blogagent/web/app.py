@@ -12,6 +12,7 @@ from fastapi_offline import FastAPIOffline
 
 from blogagent import __version__, heap, limits, providers
 from blogagent.agent.turn import Agent
+from blogagent.jobs.run import Host
 from blogagent.jobs.runner import Runner
 from blogagent.providers.base import Provider
 from blogagent.services.startup import open_blog, resume_indexing
@@ -44,14 +45,14 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         app.state.pages = PageCache(app.state.db)
         app.state.agent = Agent(app.state.db, model, settings)
         resume_indexing(app.state.db)
-        app.state.jobs = Runner(app.state.db, settings)
+        app.state.jobs = Runner(Host(app.state.db, settings, model, asyncio.get_running_loop()))
         model.start()
         try:
             with heap.frozen():
                 yield
         finally:
             await app.state.agent.close()
-            app.state.jobs.close()
+            await asyncio.to_thread(app.state.jobs.close)  # their model calls end on this loop
             model.close()
             app.state.pages.close()
             app.state.db.close()

@@ -129,6 +129,27 @@ def test_one_job_of_a_single_kind_is_queued_while_another_runs(client, db, kind)
     assert [job["status"] for job in finished(client)] == ["done", "done"]
 
 
+def test_one_persons_job_does_not_wait_for_anothers(client, blog, db, kind):
+    go = threading.Event()
+    kind(lambda run: run.arguments["slow"] and run.step(go.wait, 30))
+    slow, next_ = start(db, owner=blog.owner, slow=True), start(db, owner=blog.owner, slow=False)
+    others = start(db, owner=blog.person("Ada"), slow=False)
+    until(lambda: client.get(f"/api/jobs/{others}").json()["status"] == "done")
+    assert [client.get(f"/api/jobs/{n}").json()["status"] for n in (slow, next_)] == ["running", "queued"]
+    go.set()
+
+
+def test_a_job_for_later_waits_for_its_time_and_can_be_withdrawn(client, blog, kind, travel):
+    kind(lambda run: None)
+    later = clock.now() + timedelta(hours=1)
+    for slot in ("kept", "dropped"):
+        blog.commit(jobs.start, TRIAL, blog.owner, at=later, slot=slot)
+    blog.commit(jobs.withdraw, "dropped")
+    assert blog.read(leases.due, KINDS, ()) == blog.read(jobs.under_way, blog.owner) == []
+    travel(later)
+    assert [job["status"] for job in finished(client)] == ["done"]
+
+
 def test_progress_and_time_left_are_shown_and_are_no_change(client, blog, db, kind):
     go, before = threading.Event(), blog.read(generation)
     kind(lambda run: run.each([1, 2, 3], lambda batch: batch == [3] and go.wait(30)))

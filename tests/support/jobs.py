@@ -3,18 +3,19 @@
 import threading
 from contextlib import contextmanager
 
+from blogagent.schemas.jobs import JobOut
 from tests.support.blog import picture
 from tests.support.loopback import Loopback, Response
 from tests.support.server import until
 
 
 def finished(client):
-    """Every job that the client can see, the newest first, once none is queued or running."""
+    """Every job that the client can see, the newest first, once none is due or running."""
 
     def listed():
         client.app.state.jobs.wake()
         jobs = client.get("/api/jobs").json()["items"]
-        return all(job["finished_at"] for job in jobs) and [jobs]
+        return all(job["finished_at"] or JobOut(**job).is_for_later() for job in jobs) and [jobs]
 
     return until(listed, 30)[0]
 

@@ -13,6 +13,7 @@ from blogagent.services.posts import search
 from blogagent.services.posts.passages import indexing
 from blogagent.services.rows import chunks
 from blogagent.services.site.images import files_in_use
+from blogagent.services.upkeep import jobs
 from blogagent.text import quoted
 
 
@@ -47,6 +48,8 @@ class Settings(Table):
         search.refresh(session)  # stems follow the language
         if any(delta.changed("language") for delta in deltas):
             indexing.resume(session)
+        if any(delta.changed("timezone") for delta in deltas):
+            jobs.follow_zone(session)
 
 
 class Redirects(Table):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import uuid4
 
@@ -18,7 +18,9 @@ from blogagent.schemas.jobs import JobOut
 from blogagent.services.chat.reports import report_job
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import cursor_number, split_page, total
+from blogagent.services.schedules import next_time
 from blogagent.services.site import staged_images
+from blogagent.services.site.settings import zone
 
 UNFINISHED = Job.status.in_(["queued", "running"])
 _UNDER_WAY = 5
@@ -37,13 +39,25 @@ def start(
     kind: JobKind,
     owner: Actor | None = None,
     arguments: Mapping[str, Any] | None = None,
+    *,
+    at: datetime | None = None,
+    cron: str | None = None,
+    slot: str | None = None,
+    conversation: str | None = None,
 ) -> int:
-    """The job is queued if and only if the session commits. Without an owner it is the blog's own."""
+    """The job is queued if and only if the session commits. Without an owner it is the blog's own.
+
+    It begins `at` a time or as soon after as a server runs, or at every time of `cron`. Only one job is
+    queued in a `slot`, by which `withdraw` finds it.
+    """
     insert = sqlite.insert if session.get_bind().dialect.name == "sqlite" else postgresql.insert
     job = insert(Job).values(
         kind=kind.name,
         title=kind.title,
-        slot=kind.name if kind.single else None,
+        slot=slot or (kind.name if kind.single else None),
+        run_at=next_time(cron, zone(session), clock.now()) if cron else at,
+        cron=cron,
+        conversation=conversation,
         arguments=dict(arguments or {}),
         owner_id=owner and owner.id,
         channel=owner.channel if owner else "command",
@@ -53,6 +67,38 @@ def start(
     # The update locks the queued job, which so cannot begin before it can see this transaction's writes.
     job = job.on_conflict_do_update(index_elements=[Job.slot], set_={"title": kind.title})
     return session.connection().execute(job.returning(Job.id)).scalar_one()
+
+
+def withdraw(session: Session, slot: str) -> None:
+    """Take the job that is queued in a slot out of the queue, without a word. Needs the blog's lock."""
+    session.execute(delete(Job).filter_by(slot=slot))
+
+
+def leave_queue(session: Session, job: Job) -> None:
+    """One that repeats is queued again for its next time from now, so missed times are made up for once."""
+    slot, job.slot = job.slot, None
+    if job.cron and job.status == "queued":
+        session.flush()
+        same = ("kind", "title", "arguments", "owner_id", "channel", "conversation", "cron")
+        new = {
+            "slot": slot,
+            "run_at": next_time(job.cron, zone(session), clock.now()),
+            "turn_id": uuid4().hex,
+        }
+        session.add(Job(**{name: getattr(job, name) for name in same}, **new))
+
+
+def follow_zone(session: Session) -> None:
+    """After the blog's zone has changed."""
+    now = clock.now()
+    for job in session.scalars(select(Job).where(Job.status == "queued", Job.run_at > now)):
+        if job.cron:
+            job.run_at = next_time(job.cron, zone(session), now)
+
+
+def is_under_way() -> ColumnElement[bool]:
+    """Running, or queued and not for a later time."""
+    return UNFINISHED & or_(Job.status == "running", Job.run_at.is_(None), Job.run_at <= clock.now())
 
 
 def list_jobs(session: Session, actor: Actor, paging: Paging) -> Page[JobOut]:
@@ -67,7 +113,7 @@ def list_jobs(session: Session, actor: Actor, paging: Paging) -> Page[JobOut]:
 
 def under_way(session: Session, actor: Actor) -> list[JobOut]:
     """The first few that are queued or running."""
-    query = select(Job).where(UNFINISHED, _visible_to(actor)).order_by(Job.id).limit(_UNDER_WAY)
+    query = select(Job).where(is_under_way(), _visible_to(actor)).order_by(Job.id).limit(_UNDER_WAY)
     return [_job_out(actor, job, None) for job in session.scalars(query)]
 
 
@@ -93,8 +139,9 @@ def cancel(session: Session, actor: Actor, job_id: int) -> JobOut:
 
 def end(session: Session, job: Job, status: JobStatus, report: str) -> None:
     """Call it with the blog's write lock."""
-    job.status, job.report, job.finished_at = status, report, clock.now()
-    job.slot = job.lease_until = job.seconds_left = None
+    leave_queue(session, job)
+    job.status, job.report, job.doing, job.finished_at = status, report, "", clock.now()
+    job.lease_until = job.seconds_left = None
     staged_images.discard(session, job.id)
     report_job(session, job, change_of(session, job))
     _prune(session, job)
@@ -102,7 +149,7 @@ def end(session: Session, job: Job, status: JobStatus, report: str) -> None:
 
 def forget_reports(session: Session) -> None:
     """After an erasure, since they quote pieces of posts."""
-    session.execute(update(Job).where(Job.report != "").values(report=""))
+    session.execute(update(Job).where(Job.report != "").values(report="", result=None))
 
 
 def change_of(session: Session, job: Job) -> int | None:
@@ -110,9 +157,10 @@ def change_of(session: Session, job: Job) -> int | None:
 
 
 def _prune(session: Session, ended: Job) -> None:
-    """The blog's own jobs may follow every edit, so only the last few of a kind are kept."""
-    routine = select(Job.id).filter_by(kind=ended.kind, owner_id=None).where(~UNFINISHED)
-    surplus = routine.order_by(Job.id.desc()).offset(limits.SYSTEM_JOBS_KEPT)
+    """The blog's own jobs may follow every edit, and others repeat. Only the last few of those are kept."""
+    alike = {"owner_id": ended.owner_id, "title": ended.title} if ended.cron else {"owner_id": None}
+    frequent = select(Job.id).filter_by(kind=ended.kind, **alike).where(~UNFINISHED)
+    surplus = frequent.order_by(Job.id.desc()).offset(limits.SYSTEM_JOBS_KEPT)
     old = Job.finished_at < clock.now() - timedelta(days=limits.JOB_DAYS)
     session.execute(delete(Job).where(Job.id != ended.id, or_(old, Job.id.in_(surplus))))
 
