@@ -33,6 +33,7 @@ RESEARCH_PAGES = 8
 FETCH_BYTES = 3 * MB
 FETCH_SECONDS = 15
 IMAGE_FETCH_SECONDS = 60
+SMTP_SECONDS = 30  # for each answer of the mail server
 JOB_CRASHES = 5  # in a row, without getting further
 JOB_DAYS = 30  # that a finished job is listed
 SYSTEM_JOBS_KEPT = 3  # finished ones, of each kind

@@ -5,10 +5,20 @@ from typing import Literal
 from zoneinfo import available_timezones
 
 from platformdirs import user_cache_path
-from pydantic import AliasChoices, DirectoryPath, Field, HttpUrl, SecretStr, ValidationError, field_validator
+from pydantic import (
+    AliasChoices,
+    DirectoryPath,
+    Field,
+    HttpUrl,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from blogagent.errors import Invalid
+from blogagent.mail_settings import read_sender, read_server
 
 
 class Settings(BaseSettings):
@@ -44,6 +54,10 @@ class Settings(BaseSettings):
     contact: str | None = Field(None, max_length=200)
     fetch_allow: str = ""
 
+    smtp_url: SecretStr | None = None
+    mail_from: str | None = Field(None, validate_default=True)
+    mail_per_hour: int | None = Field(None, ge=1)
+
     turns_per_minute: int = Field(30, ge=1)
     tokens_per_day: int | None = Field(None, ge=1)
 
@@ -57,6 +71,20 @@ class Settings(BaseSettings):
         if name is not None and name not in available_timezones():
             raise ValueError(f"{name!r} is not a time zone; use a name such as Europe/London")
         return name
+
+    @field_validator("smtp_url")
+    @classmethod
+    def _mail_server(cls, url: SecretStr | None) -> SecretStr | None:
+        if url:
+            read_server(url.get_secret_value())
+        return url
+
+    @field_validator("mail_from")
+    @classmethod
+    def _sender(cls, sender: str | None, others: ValidationInfo) -> str | None:
+        if sender or others.data.get("smtp_url"):
+            read_sender(sender or "")
+        return sender
 
 
 def load_settings() -> Settings:

@@ -15,6 +15,7 @@ from blogagent.settings import Settings
 from blogagent.web.app import create_app
 from tests.support import postgres
 from tests.support.blog import Blog
+from tests.support.mail import Smtp
 from tests.support.parts import missing
 from tests.support.scripted import Scripted
 
@@ -78,8 +79,16 @@ def new_database(backend, request, tmp_path):
 
 
 @pytest.fixture
-def settings(new_database):
-    return settings_for(new_database(), turns_per_minute=1000)
+def settings(new_database, request):
+    mail = request.getfixturevalue("smtp").settings if "smtp" in request.fixturenames else {}
+    return settings_for(new_database(), turns_per_minute=1000, **mail)
+
+
+@pytest.fixture
+def smtp():
+    """A mail server on loopback. A test that takes it gets a blog that sends through it."""
+    with Smtp() as server:
+        yield server
 
 
 @pytest.fixture

@@ -3,4 +3,5 @@
 KINDS: dict[str, str] = {
     "copy_images": "blogagent.jobs.remote_images:copy_images",
     "index": "blogagent.jobs.indexing:index",
+    "send_mail": "blogagent.jobs.single_mails:send_mail",
 }

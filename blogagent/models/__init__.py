@@ -8,6 +8,7 @@ from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
 from blogagent.models.jobs import Job, JobRequest, JobStatus, StagedImage
+from blogagent.models.mail import QueuedMail
 from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
 from blogagent.models.passages import IndexedPost, PassageVectors, RelatedEdition, RelatedPost
@@ -70,6 +71,7 @@ __all__ = [
     "PostFacts",
     "PostLink",
     "PostTag",
+    "QueuedMail",
     "Redirect",
     "RelatedEdition",
     "RelatedPost",

@@ -10,6 +10,7 @@ from blogagent.models import OWNER_ID, Site, User
 from blogagent.services.changes import declare
 from blogagent.services.changes.record import founding
 from blogagent.services.chat.tables import Notes, ResearchPlans
+from blogagent.services.mail import setup as mail_setup
 from blogagent.services.people.access import Actor
 from blogagent.services.people.tables import Users
 from blogagent.services.posts import facts, search
@@ -40,6 +41,7 @@ def open_blog(settings: Settings) -> Database:
     )
     db = Database(settings.database_url)
     attach(db.engine, settings)
+    mail_setup.attach(db.engine, settings)
     try:
         db.migrate()
         if not _is_founded(db):

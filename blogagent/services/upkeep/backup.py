@@ -1,6 +1,7 @@
 """Copying a SQLite blog while it is in use."""
 
 import os
+import secrets
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -24,6 +25,7 @@ def back_up(db: Database, target: Path) -> None:
             partial.touch(0o600)  # it holds drafts, e-mail addresses and password hashes
             with closing(sqlite3.connect(str(db))) as source, closing(sqlite3.connect(partial)) as copy:
                 source.backup(copy)  # unlike VACUUM INTO, this keeps the write-ahead mode
+                copy.execute(f"PRAGMA user_version={secrets.randbits(31)}")  # for `origin.database_mark`
                 if (verdict := copy.execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
                     raise Invalid(f"{db} is damaged, so no backup was made: {verdict}")
             with partial.open("r+b") as file:

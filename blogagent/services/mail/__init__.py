@@ -1,0 +1,1 @@
+"""Mail: the server, and single mails that wait to be sent."""

@@ -1,0 +1,84 @@
+"""A real SMTP server on loopback."""
+
+import threading
+from email import message_from_bytes, policy
+
+from aiosmtpd.controller import Controller
+
+from tests.support.postgres import free_port
+from tests.support.server import until
+
+SENDER = "news@blog.example.com"
+
+
+class Smtp:
+    """A context manager that keeps what it is sent. `options` are aiosmtpd's."""
+
+    def __init__(self, **options):
+        self.received = []  # envelopes
+        self.replies = {}  # by address, of a sender too: the replies to give, one each time, before accepting
+        self.on_data = lambda envelope: None  # may give a reply, or block
+        self.port = free_port()
+        self.url = f"smtp://127.0.0.1:{self.port}"
+        self._options, self._controller = options, None
+
+    def __enter__(self):
+        self._controller = Controller(
+            self, "127.0.0.1", self.port, server_hostname="mail.test", ready_timeout=60, **self._options
+        )
+        self._controller.start()
+        return self
+
+    def __exit__(self, *_):
+        if self._controller:
+            self._controller.stop()
+            self._controller = None
+
+    @property
+    def settings(self):
+        return {"smtp_url": self.url, "mail_from": SENDER}
+
+    @property
+    def environment(self):
+        return {f"BLOGAGENT_{name.upper()}": value for name, value in self.settings.items()}
+
+    @property
+    def recipients(self):
+        return [address for envelope in self.received for address in envelope.rcpt_tos]
+
+    @property
+    def mails(self):
+        return [message_from_bytes(each.content, policy=policy.default) for each in self.received]
+
+    def wait_for(self, count=1):
+        """The mails, once there are that many."""
+        until(lambda: len(self.received) >= count, 60)
+        return self.mails
+
+    def hold_at(self, count):
+        """That mail is kept but not answered until the event that this returns is set."""
+        released = threading.Event()
+        self.on_data = lambda _: len(self.received) == count and released.wait(120) and None
+        return released
+
+    async def handle_MAIL(self, server, session, envelope, address, options):
+        if replies := self.replies.get(address):
+            return replies.pop(0)
+        envelope.mail_from = address
+        return "250 OK"
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if replies := self.replies.get(address):
+            return replies.pop(0)
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.received.append(envelope)
+        if refusal := self.on_data(envelope):
+            self.received.remove(envelope)
+        return refusal or "250 OK"
+
+
+def text_of(mail, kind="plain"):
+    return mail.get_body((kind,)).get_content().replace("\r\n", "\n")
