@@ -1,0 +1,1 @@
+"""A small model, fine-tuned on the tools' examples, that turns a request into calls."""
