@@ -14,6 +14,7 @@ from blogagent.tools import (
     research,
     search,
     site,
+    subscribers,
     users,
 )
 from blogagent.tools.base import Result, Tool
@@ -30,6 +31,7 @@ _MODULES = (
     changes,
     site,
     redirects,
+    subscribers,
     checkup,
     remote_images,
     notes,

@@ -28,6 +28,8 @@ EVERY_TOOL = [
     ("list_changes", {"waiting": True}),
     ("blog_settings", {}),
     ("redirects", {}),
+    ("list_subscribers", {}),
+    ("edit_subscriber", {"email": "reader@example.com", "action": "add"}),
     ("check_blog", {}),
     ("remember", {"note": "Use British spelling."}),
     ("forget", {"note": "British spelling"}),

@@ -3,14 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, or_, select
 from sqlalchemy.orm import Session
 
+from blogagent.errors import Conflict, NotFound
 from blogagent.models import SUBSCRIBER_STATUSES, Subscriber, SubscriberStatus
+from blogagent.schemas.base import Page, Paging
+from blogagent.schemas.subscribers import SubscriberCreate, SubscriberFilter, SubscriberOut, SubscriberUpdate
 from blogagent.services.changes.visitors import by_visitor
+from blogagent.services.people.access import Actor
 from blogagent.services.readers import mailboxes
-from blogagent.services.rows import load
-from blogagent.services.site.settings import get_site
+from blogagent.services.readers.tables import HAS_LEFT
+from blogagent.services.rows import cursor_number, load, split_page, total
+from blogagent.services.site.settings import get_site, zone
+from blogagent.services.times import parse_period, start_of
+from blogagent.services.versions import check_version
 
 
 @dataclass(frozen=True)
@@ -23,8 +30,8 @@ class Recipient:
     )
 
 
-def counts(session: Session) -> dict[SubscriberStatus, int]:
-    found = session.execute(select(Subscriber.status, func.count()).group_by(Subscriber.status))
+def counts(session: Session, *where: ColumnElement[bool]) -> dict[SubscriberStatus, int]:
+    found = session.execute(select(Subscriber.status, func.count()).where(*where).group_by(Subscriber.status))
     return dict.fromkeys(SUBSCRIBER_STATUSES, 0) | dict(found.all())
 
 
@@ -48,3 +55,88 @@ def mark_bounced(session: Session, ids: Sequence[int]) -> None:
         for row in load(session, Subscriber, ids):
             if row.status == "subscribed":
                 row.status = "bounced"
+
+
+def conditions(session: Session, actor: Actor, wanted: SubscriberFilter) -> list[ColumnElement[bool]]:
+    actor.require("editor", "count subscribers")
+    where = [Subscriber.status == wanted.status] if wanted.status else []
+    if words := (wanted.q or "").strip():
+        actor.require("admin", "look for a subscriber")
+        # SQLite folds only ASCII, so a name is also tried as it is usually written.
+        in_name = (Subscriber.name.icontains(form, autoescape=True) for form in {words, words.title()})
+        where.append(or_(Subscriber.email.contains(words.lower(), autoescape=True), *in_name))
+    if wanted.period:
+        period = parse_period(wanted.period, here := zone(session))
+        where += [Subscriber.created_at >= start_of(period.first, here)] if period.first else []
+        where += [Subscriber.created_at < start_of(period.end, here)] if period.end else []
+    return where
+
+
+def list_subscribers(
+    session: Session, actor: Actor, wanted: SubscriberFilter, paging: Paging
+) -> Page[SubscriberOut]:
+    """The latest to be added come first."""
+    actor.require("admin", "see subscribers")
+    where = conditions(session, actor, wanted)
+    query = select(Subscriber).where(*where).order_by(Subscriber.id.desc()).limit(paging.limit + 1)
+    if (before := cursor_number(paging)) is not None:
+        query = query.where(Subscriber.id < before)
+    rows, after = split_page(session.scalars(query).all(), paging, lambda row: row.id)
+    return Page(items=list(map(_out, rows)), total=total(session, Subscriber, *where), next=after)
+
+
+def with_address(session: Session, email: str) -> Subscriber | None:
+    return session.scalar(select(Subscriber).filter_by(email=email))
+
+
+def subscriber_row(session: Session, actor: Actor, subscriber_id: int) -> Subscriber:
+    actor.require("admin", "see or change subscribers")
+    if (row := session.get(Subscriber, subscriber_id)) is None:
+        raise NotFound(f"There is no subscriber {subscriber_id}.")
+    return row
+
+
+def get_subscriber(session: Session, actor: Actor, subscriber_id: int) -> SubscriberOut:
+    return _out(subscriber_row(session, actor, subscriber_id))
+
+
+def add_subscriber(session: Session, actor: Actor, data: SubscriberCreate) -> SubscriberOut:
+    """No mail is sent: the admin vouches that they asked."""
+    actor.require("admin", "add a subscriber")
+    _check_free(session, data.email, data.status)
+    session.add(row := Subscriber(email=data.email, name=data.name or "", status=data.status))
+    session.flush()
+    return _out(row)
+
+
+def update_subscriber(
+    session: Session, actor: Actor, subscriber_id: int, data: SubscriberUpdate
+) -> SubscriberOut:
+    row = subscriber_row(session, actor, subscriber_id)
+    check_version(row, data.version, f"Subscriber {row.id}")
+    email, status = data.email or row.email, data.status or row.status
+    if (email, status) != (row.email, row.status):
+        if row.status == "unsubscribed" or (
+            status != "unsubscribed" and mailboxes.who_left(session, [row.email])
+        ):
+            raise Conflict(f"Subscriber {row.id} {HAS_LEFT}.")
+        if email != row.email:
+            _check_free(session, email, status)
+    row.email, row.status, row.name = email, status, row.name if data.name is None else data.name
+    session.flush()
+    return _out(row)
+
+
+def delete_subscriber(session: Session, actor: Actor, subscriber_id: int) -> None:
+    session.delete(subscriber_row(session, actor, subscriber_id))
+
+
+def _check_free(session: Session, email: str, status: SubscriberStatus) -> None:
+    if status != "unsubscribed" and mailboxes.who_left(session, [email]):
+        raise Conflict(f"The person with that address {HAS_LEFT}.")
+    if other := with_address(session, email):
+        raise Conflict(f"Subscriber {other.id} has that address already, and is {other.status}.")
+
+
+def _out(row: Subscriber) -> SubscriberOut:
+    return SubscriberOut.model_validate(row, from_attributes=True)

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from sqlalchemy import update
 from sqlalchemy.orm import Session, object_session
 
-from blogagent.models import Change, SignUp, Subscriber
+from blogagent.models import Change, ChangeRow, SignUp, Subscriber
 from blogagent.services.changes import ROWS, Delta, Names, Table
-from blogagent.services.changes.declaration import States
+from blogagent.services.changes.declaration import RowKey, States
+from blogagent.services.changes.erasing import logged_states
 from blogagent.services.people.access import Actor
 from blogagent.services.readers import mailboxes
 from blogagent.services.rows import chunks
@@ -69,6 +70,12 @@ class Subscribers(Table):
         ended = [d.id for d in deltas if d.changed("email") or d.now("status") in (None, "unsubscribed")]
         for chunk in chunks(ended):
             session.execute(update(SignUp).where(SignUp.subscriber_id.in_(chunk)).values(subscriber_id=None))
+
+    def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
+        """Someone who was deleted and added again has had several rows."""
+        emails = {state["email"] for versions in states.values() for state in versions if "email" in state}
+        logged = logged_states(session, "subscribers", ChangeRow.after["email"].as_string().in_(emails))
+        return (("subscribers", row_id) for row_id, _ in logged)
 
     def after_erase(self, session: Session, states: States) -> None:
         """To be erased is to leave, so no import brings them back."""

@@ -16,6 +16,7 @@ from blogagent.web.api import (
     search,
     site,
     stats,
+    subscribers,
     tokens,
     users,
 )
@@ -41,7 +42,21 @@ class _IdempotentRouter(APIRouter):
 
 
 _idempotent = _IdempotentRouter()
-for module in (notes, users, bulk, posts, search, stats, changes, jobs, site, redirects, images, tokens):
+for module in (
+    notes,
+    users,
+    bulk,
+    posts,
+    search,
+    stats,
+    changes,
+    jobs,
+    site,
+    redirects,
+    images,
+    tokens,
+    subscribers,
+):
     for route in module.router.routes:
         if isinstance(route, APIRoute) and route.methods == {"POST"}:
             route.openapi_extra = {"parameters": [_KEY]}
