@@ -36,6 +36,7 @@ from blogagent.models.subscribers import (
 )
 from blogagent.models.tombstones import Tombstone
 from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
+from blogagent.models.views import CountingSpan, ViewCount
 from blogagent.models.working_copies import WorkingCopy
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "ChangeStatus",
     "Channel",
     "Coauthor",
+    "CountingSpan",
     "Credential",
     "Finding",
     "FindingKind",
@@ -90,6 +92,7 @@ __all__ = [
     "Tracked",
     "Turn",
     "User",
+    "ViewCount",
     "WorkingCopy",
     "is_public",
     "shown_status",

@@ -1,4 +1,4 @@
-from sqlalchemy import false
+from sqlalchemy import false, true
 from sqlalchemy.orm import Mapped, mapped_column
 
 from blogagent.models.base import Tracked
@@ -16,6 +16,7 @@ class Site(Tracked):
     language: Mapped[str] = mapped_column(default="en", server_default="en")  # a BCP 47 tag
     menu: Mapped[str] = mapped_column(default="", server_default="")  # a label and an address on each line
     subscribing: Mapped[bool] = mapped_column(default=False, server_default=false())  # readers may sign up
+    count_views: Mapped[bool] = mapped_column(default=True, server_default=true())
 
 
 class Redirect(Tracked):

@@ -67,7 +67,7 @@ class PostCreate(_PostFields):
 class PostUpdate(_PostFields):
     """Fields that are absent or null stay as they are."""
 
-    read_only = ("id", "url", "mock", "created_at", "updated_at", "words")
+    read_only = ("id", "url", "mock", "created_at", "updated_at", "words", "views")
 
     title: Title | None = None
     version: SeenVersion = None
@@ -95,6 +95,7 @@ class PostSummary(BaseModel):
 
 class ListedPost(PostSummary):
     words: int = Field(description="In the body, as a reader gets it")
+    views: int | None = Field(None, description="Since counting began, where the order is `most_read`")
 
 
 class PostOut(PostSummary):

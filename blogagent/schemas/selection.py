@@ -17,7 +17,7 @@ Words = Annotated[str, StringConstraints(max_length=200)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Address = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 Count = Annotated[int, Field(ge=0, le=10**9)]
-Order = Literal["newest", "oldest", "longest", "shortest", "relevance"]
+Order = Literal["newest", "oldest", "longest", "shortest", "most_read", "relevance"]
 Lack = Literal["excerpt", "cover", "alt"]
 
 # An empty list could be read as all or as none, so it is refused.

@@ -88,6 +88,7 @@ class SiteUpdate(Input):
         None, description="A label and an address on each line. If empty, the menu lists the blog's pages."
     )
     subscribing: bool | None = Field(None, description="Whether readers can sign up for mail")
+    count_views: bool | None = None
     version: SeenVersion = None
 
 
@@ -99,6 +100,7 @@ class SiteOut(BaseModel):
     language: str
     menu: str
     subscribing: bool
+    count_views: bool
 
 
 class SettingsOut(SiteOut):

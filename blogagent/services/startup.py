@@ -18,6 +18,7 @@ from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.passages.attached import attach
 from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.readers.tables import Subscribers
+from blogagent.services.readers.views import spans
 from blogagent.services.rows import chunks, exists
 from blogagent.services.site import tables as site
 from blogagent.services.upkeep.job_requests import JobRequests
@@ -48,6 +49,7 @@ def open_blog(settings: Settings) -> Database:
             _found(db, settings.timezone or get_localzone_name())
         _refresh_search(db)
         _measure_old_posts(db)
+        _begin_counting(db)
     except BaseException:
         db.close()
         raise
@@ -73,6 +75,14 @@ def _refresh_search(db: Database) -> None:
             return
     with db.write() as session:
         search.refresh(session)
+
+
+def _begin_counting(db: Database) -> None:
+    with db.read() as session:
+        if not spans.is_behind(session):
+            return
+    with db.write() as session:
+        spans.follow_setting(session)
 
 
 def _measure_old_posts(db: Database) -> None:

@@ -16,6 +16,7 @@ from blogagent.tools import (
     site,
     subscribers,
     users,
+    views,
 )
 from blogagent.tools.base import Result, Tool
 
@@ -26,6 +27,7 @@ _MODULES = (
     posts,
     search,
     counts,
+    views,
     bulk,
     mock,
     changes,

@@ -93,7 +93,7 @@ def list_posts(call: Call, given: PostList) -> Result:
     wanted = given.selection(call, coauthors=True).model_copy(update={"limit": None})
     page = posts.list_posts(call.session, call.actor, wanted, Paging(limit=given.limit), skip=given.skip)
     heading = choose(call.session, call.actor, wanted).phrase(page.total)
-    heading += f", {order_name(wanted)} first" if wanted.order else ""
+    heading += f", {order_name(call.session, wanted)} first" if wanted.order else ""
     lines = [_line(call, post) + _marks(call, wanted, post) for post in page.items]
     return Result(
         numbered(heading, lines, page.total, given),
@@ -179,6 +179,7 @@ def _line(call: Call, post: PostSummary) -> str:
 def _marks(call: Call, wanted: Selection, post: ListedPost) -> str:
     """Why it is in the list, where its line would not show that."""
     marks = f"; {counted(post.words, 'word')}" if wanted.is_about_length else ""
+    marks += "" if post.views is None else f"; {counted(post.views, 'view')}"
     asked = {wanted.byline_id, *(wanted.byline_ids or ())}
     if post.author_id not in asked and (shared := [i for i in post.coauthor_ids if i in asked]):
         names = [plain(users.user_row(call.session, i).name, 40) for i in shared]

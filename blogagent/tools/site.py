@@ -16,6 +16,7 @@ class SiteEdit(Arguments):
     language: str | None = None
     menu: str | None = Field(None, description="All its links, one `Label /path` a line, or `none`")
     subscribing: bool | None = None
+    count_views: bool | None = None
 
 
 def blog_settings(call: Call, given: SiteEdit) -> Result:

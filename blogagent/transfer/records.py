@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
@@ -149,6 +149,9 @@ class Source:
     images: dict[Path, str] = field(default_factory=dict)
     """Images to keep even if no post shows them, with their names."""
     settings: dict[str, Any] = field(default_factory=dict)
+    views: dict[int, list[tuple[date, str, int]]] = field(default_factory=dict)
+    """By the number of a post in our own export: a day, a referrer and a count."""
+    views_counted: list[tuple[date, date]] = field(default_factory=list)
     people_only: bool = False
     notes: Notes = field(default_factory=Notes)
 

@@ -11,6 +11,7 @@ from blogagent.errors import Invalid, NotFound
 from blogagent.transfer.ghost.reader import read_ghost
 from blogagent.transfer.ghost.routing import ROUTING_FILE
 from blogagent.transfer.native import reader as native
+from blogagent.transfer.native import views
 from blogagent.transfer.parsing import files
 from blogagent.transfer.people import read_people
 from blogagent.transfer.records import Progress, Source
@@ -99,7 +100,7 @@ def _read_folder(folder: Path, name: str, zone: tzinfo, progress: Progress) -> S
             hint = f"{'; '.join(causes[:3])}." if causes else f"Give {_FORMATS}."
             raise Invalid(f"{name} holds no posts. {hint}")
     for path in (*wordpress, *ghost, *tables, *routing):
-        if path not in used:
+        if path not in used and not (source.settings and path.name == views.FILE):
             source.notes.add(
                 "Other exports, lists and redirects in the folder are not imported", path.name, "file"
             )

@@ -22,6 +22,7 @@ from blogagent.web.body_limit import BodyLimit
 from blogagent.web.requests import RequestLog
 from blogagent.web.site import serving
 from blogagent.web.site.cache import PageCache
+from blogagent.web.site.counting import ViewCounter
 
 # The paths that take a file, and how large it may be.
 UPLOADS: dict[str, int] = {
@@ -43,6 +44,7 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(40))
         app.state.db = open_blog(settings)
         app.state.pages = PageCache(app.state.db)
+        app.state.views = ViewCounter(app.state.db)
         app.state.agent = Agent(app.state.db, model, settings)
         resume_indexing(app.state.db)
         app.state.jobs = Runner(Host(app.state.db, settings, model, asyncio.get_running_loop()))
@@ -53,6 +55,7 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         finally:
             await app.state.agent.close()
             await asyncio.to_thread(app.state.jobs.close)  # their model calls end on this loop
+            await app.state.views.close()
             model.close()
             app.state.pages.close()
             app.state.db.close()

@@ -92,7 +92,7 @@ class Client:
 def _shows_others_text(session: Session, actor: Actor, result: Result) -> bool:
     """In chat, differences go to the person alone. Here a model reads them."""
     if result.change is None:
-        post_ids = (result.data or {}).get("posts", []) if result.receipt else []
+        post_ids = (result.data or {}).get("posts", []) if result.receipt not in ("", result.text) else []
         return any(changes.written_by_others(session, actor, "posts", post_id) for post_id in post_ids)
     if result.change.status != "pending":
         return False

@@ -17,6 +17,7 @@ EVERY_TOOL = [
     ("list_revisions", {"post": "tides"}),
     ("restore_revision", {"post": "Tides"}),
     ("count_posts", {"group_by": ["author", "status"]}),
+    ("count_views", {"group_by": "post", "period": "last month"}),
     ("replace_text", {"posts": ["Tides"], "find": "came", "replace": "ran"}),
     ("tag_posts", {"add": ["news"]}),
     ("rename_tag", {"tag": "sea", "new_name": "ocean"}),

@@ -19,6 +19,7 @@ from blogagent.services.posts.selection import order_of, ranked, ranked_page
 from blogagent.services.posts.tags import ensure_tags
 from blogagent.services.posts.totals import total_posts
 from blogagent.services.posts.visibility import editable, readable
+from blogagent.services.readers.views import counts
 from blogagent.services.rows import BAD_CURSOR, cursor_number, exists, free_slug, split_page
 from blogagent.services.site.settings import zone
 from blogagent.services.times import localise
@@ -93,7 +94,11 @@ def list_posts(
         found = ranked_page(session, actor, wanted, start, paging.limit + 1)
         ids, after = split_page(found, paging, lambda _: start + paging.limit)
     words = facts.lengths(session, ids)
-    items = [ListedPost(**dict(post), words=words.get(post.id, 0)) for post in summaries(session, ids)]
+    views = counts.totals(session, ids) if order == "most_read" else {}
+    items = [
+        ListedPost(**dict(post), words=words.get(post.id, 0), views=views.get(post.id))
+        for post in summaries(session, ids)
+    ]
     return Page(items=items, total=total_posts(session, actor, wanted), next=after)
 
 

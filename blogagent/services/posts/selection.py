@@ -15,8 +15,9 @@ from blogagent.services.people.access import Actor
 from blogagent.services.posts import search
 from blogagent.services.posts.conditions import CONDITIONS, Asker, Met
 from blogagent.services.posts.visibility import readable
+from blogagent.services.readers.views import counts, spans
 from blogagent.services.site.settings import zone
-from blogagent.services.times import Period, parse_period, start_of
+from blogagent.services.times import Period, parse_period, show_day, start_of
 from blogagent.text import counted
 
 Where = list[ColumnElement[bool]]
@@ -65,7 +66,10 @@ def order_of(wanted: Selection) -> Order:
     return "relevance" if wanted.q else "newest"
 
 
-def order_name(wanted: Selection) -> str:
+def order_name(session: Session, wanted: Selection) -> str:
+    if wanted.order == "most_read":
+        since = spans.since(session)
+        return f"most read ({f'counted since {show_day(since)}' if since else 'nothing is counted'})"
     return order_of(wanted).replace("relevance", "best matching")
 
 
@@ -100,7 +104,7 @@ def _narrow(asker: Asker, wanted: Selection, within: Where) -> tuple[Where, str]
         first = _in_order(asker.session, wanted, [*within, *where]).limit(wanted.limit)
         where = [Post.id.in_(first.correlate(None))]
         number = f" {wanted.limit:,}" if wanted.limit > 1 else ""
-        said += f", limited to the{number} {order_name(wanted)}"
+        said += f", limited to the{number} {order_name(asker.session, wanted)}"
     return where, said
 
 
@@ -122,6 +126,8 @@ def _in_order(session: Session, wanted: Selection, where: Sequence[ColumnElement
             return query.order_by(Post.dated_at.desc(), Post.id.desc())
         case "oldest":
             return query.order_by(Post.dated_at, Post.id)
+        case "most_read":
+            return query.order_by(counts.of_post().desc(), Post.dated_at.desc(), Post.id.desc())
         case order:
             keys = [key.desc() if order == "longest" else key for key in (PostFacts.words, PostFacts.post_id)]
             return query.join(PostFacts, PostFacts.post_id == Post.id).order_by(*keys)

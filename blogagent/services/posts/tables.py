@@ -19,6 +19,7 @@ from blogagent.services.posts import facts, leftovers, search, submissions, work
 from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
+from blogagent.services.readers.views import counts as view_counts
 from blogagent.services.rows import exists, load
 from blogagent.services.site.redirects import redirects_at, redirects_once_at, vacated
 from blogagent.services.upkeep import findings
@@ -213,6 +214,7 @@ class Posts(Table):
 
     def after_erase(self, session: Session, states: States) -> None:
         search.purge(session)
+        view_counts.erase(session, list(states))
         working_copies.erase_for_posts(session, list(states))
 
 

@@ -21,8 +21,9 @@ _lock = threading.Lock()
 
 
 def total_posts(session: Session, actor: Actor, wanted: Selection) -> int:
-    """A total moves only when a change is applied or a post falls due, and its key holds both."""
-    if not session.info.get("reading"):  # a write sees rows that may yet be rolled back
+    """Views apart, a total moves only when a change is applied or a post falls due. Its key holds both."""
+    follows_views = any(each.order == "most_read" for each in wanted.exclusions())
+    if follows_views or not session.info.get("reading"):  # a write sees rows that may yet be rolled back
         return total(session, Post, *choose(session, actor, wanted).where)
     edition = generation(session), next_publication(session)
     periods = tuple(period_of(session, each) for each in (wanted, *wanted.exclusions()))

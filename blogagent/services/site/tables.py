@@ -11,6 +11,7 @@ from blogagent.services.changes.declaration import States
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import search
 from blogagent.services.posts.passages import indexing
+from blogagent.services.readers.views import spans
 from blogagent.services.rows import chunks
 from blogagent.services.site.images import files_in_use
 from blogagent.services.upkeep import jobs
@@ -22,7 +23,7 @@ class Settings(Table):
     noun = "setting"
     public_fields = ("title", "description", "menu")
     prose = ("title", "description", "menu")
-    field_names = {"timezone": "time zone"}
+    field_names = {"timezone": "time zone", "count_views": "view counting"}
     told_by_value = ("title", "description", "address", "timezone", "language")
 
     def authorize(self, actor: Actor, delta: Delta) -> None:
@@ -37,7 +38,7 @@ class Settings(Table):
     def edits(self, delta: Delta, fields: Iterable[str]) -> Iterator[str]:
         for name in fields:
             if isinstance(delta.now(name), bool):
-                yield f"Turn {name} {'on' if delta.now(name) else 'off'}"
+                yield f"Turn {self.field_name(name)} {'on' if delta.now(name) else 'off'}"
             else:
                 yield from super().edits(delta, [name])
 
@@ -45,6 +46,7 @@ class Settings(Table):
         return "/admin/settings"
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
+        spans.follow_setting(session)
         search.refresh(session)  # stems follow the language
         if any(delta.changed("language") for delta in deltas):
             indexing.resume(session)

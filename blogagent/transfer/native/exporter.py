@@ -17,10 +17,12 @@ from blogagent.links import is_local
 from blogagent.models import Post, Redirect, Tag, User
 from blogagent.services.people.access import Actor, current
 from blogagent.services.posts.publishing import status_of
+from blogagent.services.readers.views import spans
 from blogagent.services.rows import load
 from blogagent.services.site.images import all_images, image_bytes
 from blogagent.services.site.settings import get_site
 from blogagent.text import listed, slugify
+from blogagent.transfer.native import views
 from blogagent.transfer.native.reader import MANIFEST, Bookkeeping, FrontMatter, Manifest, Member, Topic
 from blogagent.transfer.parsing.front_matter import dump_fields
 from blogagent.transfer.report import counts
@@ -86,7 +88,9 @@ def _write(session: Session, folder: Path) -> Exported:
         site=get_site(session).model_dump(),
         people=[Member.model_validate(user, from_attributes=True) for user in users.values()],
         tags=[Topic.model_validate(tag, from_attributes=True) for tag in tags.values()],
+        views_counted=[(span.first, span.last or spans.today(session)) for span in spans.all_spans(session)],
     )
+    views.write_views(session, folder / views.FILE)
     _save(folder / MANIFEST, dump_fields(manifest.model_dump(mode="json", exclude_defaults=True)).encode())
     exported, redirects = (
         Exported(people=len(users), images=len(images)),

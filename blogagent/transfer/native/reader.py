@@ -1,6 +1,6 @@
 """Reading blogagent's own export, which is taken exactly as it is. `exporter.py` writes it."""
 
-from datetime import UTC
+from datetime import UTC, date
 from pathlib import Path
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from blogagent.errors import Invalid
 from blogagent.schemas.base import problems
+from blogagent.transfer.native import views
 from blogagent.transfer.parsing.dates import parse_date
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.front_matter import parse_fields
@@ -79,6 +80,8 @@ class Manifest(_Lenient):
     images: dict[str, str] = {}
     """What each image and linked file was called when it was uploaded."""
     redirects: dict[str, str] = {}
+    views_counted: list[tuple[date, date]] = []
+    """The first and last day of each stretch in which counting was on."""
 
 
 def read_manifest(path: Path, files: list[Path], source: Source) -> None:
@@ -90,7 +93,9 @@ def read_manifest(path: Path, files: list[Path], source: Source) -> None:
         raise Invalid(f"{MANIFEST} cannot be used: {error}.") from None
     source.format, source.settings = "a blogagent export", manifest.site
     source.tags = [Label(tag.name, tag.slug, tag.internal) for tag in manifest.tags]
-    source.redirects = manifest.redirects
+    source.redirects, source.views_counted = manifest.redirects, manifest.views_counted
+    if (table := path.with_name(views.FILE)) in files:
+        views.read_views(table, source)
     folders = (path.parent / "images", path.parent / "files")
     present = {file.name: file for file in files if file.parent in folders}
     source.images = {present[file]: name for file, name in manifest.images.items() if file in present}

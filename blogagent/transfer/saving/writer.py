@@ -19,6 +19,7 @@ from blogagent.schemas.site import SiteUpdate
 from blogagent.services.people.access import Actor
 from blogagent.services.people.bylines import names_in
 from blogagent.services.posts.tags import tag_key
+from blogagent.services.readers.views import counts, spans
 from blogagent.services.rows import chunks, exists
 from blogagent.services.site import settings as site_settings
 from blogagent.services.site.images import add_image
@@ -75,8 +76,10 @@ class Writer:
         for chunk in chunks(new):
             for index in chunk:
                 relinker.relink(entries[index])
-            self.session.add_all([self._post(entries[index], places[index], keys[index]) for index in chunk])
+            posts = [self._post(entries[index], places[index], keys[index]) for index in chunk]
+            self.session.add_all(posts)
             self.session.flush()
+            self._add_views([entries[index] for index in chunk], posts)
             progress("Saving", done := done + len(chunk), len(new))
         statuses = Counter(entries[index].status for index in new if entries[index].kind == "post")
         self.report.posts_by_status = dict(statuses.most_common())
@@ -94,6 +97,16 @@ class Writer:
         self.report.images = sum(map(is_image_file, files))
         self.report.files = len(files) - self.report.images
         self.report.posts_already_here = len(matched)
+
+    def _add_views(self, entries: list[Entry], posts: list[Post]) -> None:
+        """Only of new posts, so that importing twice counts nothing twice."""
+        views = Counter[counts.Key]()
+        for entry, post in zip(entries, posts, strict=True):
+            for day, referrer, count in self.source.views.pop((entry.verbatim or {}).get("number", 0), ()):
+                views[post.id, day, referrer] += count
+        if views:
+            counts.store(self.session, views)
+            spans.add_earlier(self.session, self.source.views_counted)
 
     def _take_language(self) -> None:
         """Only into a blog that has no posts, and whose language nobody has chosen."""

@@ -19,6 +19,7 @@ from blogagent.web.api import (
     subscribers,
     tokens,
     users,
+    views,
 )
 from blogagent.web.deps import identify_caller
 from blogagent.web.idempotency import LONGEST_KEY, once
@@ -49,6 +50,7 @@ for module in (
     posts,
     search,
     stats,
+    views,
     changes,
     jobs,
     site,

@@ -1,16 +1,18 @@
 import csv
 import io
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import field_validator
 
 from blogagent.schemas.posts import Dimension, Stats
+from blogagent.schemas.views import Views
 from blogagent.services.posts import stats
 from blogagent.web.api.selection import SelectionQuery
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(tags=["stats"])
+Counts = TypeVar("Counts", Stats, Views)
 
 
 class StatsQuery(SelectionQuery):
@@ -30,13 +32,17 @@ def count_posts(
     """Count posts, grouped by up to two things, with zeros included. As CSV with `format=csv`."""
     with db.read() as session:
         counts = stats.count_posts(session, caller, query.selection(), query.group_by)
-    if query.format != "csv" and "text/csv" not in request.headers.get("accept", ""):
+    return as_asked(counts, query.format, request, "stats.csv")
+
+
+def as_asked(counts: Counts, form: str, request: Request, file: str) -> Counts | Response:
+    if form != "csv" and "text/csv" not in request.headers.get("accept", ""):
         return counts
     rows = [[*map(_as_text, group.keys), group.count] for group in counts.groups] or [[counts.total]]
     csv.writer(out := io.StringIO()).writerows([[*counts.group_by, "count"], *rows])
     return Response(
         out.getvalue(),
-        headers={"Content-Disposition": 'attachment; filename="stats.csv"'},
+        headers={"Content-Disposition": f'attachment; filename="{file}"'},
         media_type="text/csv",
     )
 

@@ -9,21 +9,11 @@ from sqlalchemy.orm import Session
 from blogagent.errors import NotFound
 from blogagent.schemas.changes import ChangeDetail
 from blogagent.schemas.chat import Step
-from blogagent.schemas.posts import StatsPage
 from blogagent.services import changes
 from blogagent.services.people.access import Actor
+from blogagent.web.console.charts import Chart, of_step
 
 CARD_ROWS = 5
-
-
-@dataclass(frozen=True)
-class Chart:
-    stats: StatsPage
-    rows: dict[str, dict[str, int]]  # counts by the first key, and then by the second or by "Posts"
-
-    @property
-    def most(self) -> int:
-        return max(group.count for group in self.stats.groups) or 1
 
 
 @dataclass(frozen=True)
@@ -64,12 +54,4 @@ class Layout:
                     detail = changes.get_change(session, self.actor, step.change_id, rows=CARD_ROWS)
                     self._changes[detail.id] = detail
                 return Block(step.remark, change=self._changes[step.change_id])
-        return Block(step.receipt, by_code=True, failed=not step.ok, chart=_chart(step))
-
-
-def _chart(step: Step) -> Chart | None:
-    """None where a stored step lacks groups and has no note of that. Its own lines then say so."""
-    if not step.data or not step.data.get("groups") or step.data.get("groups_left_out"):
-        return None
-    stats = StatsPage.model_validate(step.data)
-    return Chart(stats, stats.rows("Posts"))
+        return Block(step.receipt, by_code=True, failed=not step.ok, chart=of_step(step))

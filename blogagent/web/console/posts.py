@@ -10,7 +10,7 @@ from blogagent.services import choices
 from blogagent.services.changes import Write, change
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import posts, revisions, search, stats, working_copies
-from blogagent.services.posts.selection import choose
+from blogagent.services.posts.selection import choose, order_name
 from blogagent.web.api.common import RowId
 from blogagent.web.api.selection import EXCLUDE
 from blogagent.web.console import filters
@@ -40,6 +40,7 @@ def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
             if FIELDS[name].names == "person"
             for user_id in as_list(value)
         ]
+        order = f", {order_name(session, wanted)} first" if wanted.order and not wanted.limit else ""
         return here.page(
             session,
             "posts.html",
@@ -47,7 +48,7 @@ def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
             posts=found,
             snippets=search.snippets(session, wanted.q or "", [post.id for post in found.items]),
             more=more,
-            echo=choose(session, here.actor, wanted).phrase(found.total),
+            echo=choose(session, here.actor, wanted).phrase(found.total) + order,
             is_filtered=bool(wanted.exclude or wanted.given().keys() - {"kind", "status"}),
             counts=_tab_counts(session, here.actor, wanted),
             names=choices.names(session, [*people, *(post.author_id for post in found.items)]),

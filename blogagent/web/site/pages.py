@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
+from zoneinfo import ZoneInfo
 
 from markupsafe import Markup
 from sqlalchemy.orm import Session
@@ -15,6 +16,7 @@ from blogagent.services.site import indexes, public, share_links
 from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.settings import get_site
 from blogagent.text import clip
+from blogagent.web.site.counting import Counted
 from blogagent.web.site.replies import Reply, policy, redirect
 from blogagent.web.site.theming import Theme
 
@@ -50,6 +52,10 @@ class Visit:
 
     def html(self, template: str, **context: Any) -> str:
         return self.text(template, navigation=indexes.menu(self.session), **context)
+
+    def counted(self, post_id: int) -> Counted | None:
+        site = self.site
+        return Counted(post_id, ZoneInfo(site.timezone), site.address) if site.count_views else None
 
 
 def home(visit: Visit, number: str = "1") -> Reply:
@@ -109,12 +115,15 @@ def post(visit: Visit, slug: str) -> Reply:
     older, newer = public.neighbours(visit.session, row)
     (article,) = public.articles(visit.session, [row])
     links = {"older": older, "newer": newer, "related": public.related_to(visit.session, row)}
-    return Reply(visit.html("post.html", post=article, canonical=article.url, **links))
+    return Reply(
+        visit.html("post.html", post=article, canonical=article.url, **links), counted=visit.counted(row.id)
+    )
 
 
 def page(visit: Visit, slug: str) -> Reply:
-    (article,) = public.articles(visit.session, [public.find_post(visit.session, "page", slug)])
-    return Reply(visit.html("page.html", post=article, canonical=article.url))
+    row = public.find_post(visit.session, "page", slug)
+    (article,) = public.articles(visit.session, [row])
+    return Reply(visit.html("page.html", post=article, canonical=article.url), counted=visit.counted(row.id))
 
 
 def preview(visit: Visit, secret: str) -> Reply:

@@ -7,6 +7,8 @@ from hashlib import sha256
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import Scope, Send
 
+from blogagent.web.site.counting import Counted
+
 FOREVER = {"cache-control": "public, max-age=31536000, immutable"}
 _RANGE = re.compile(r"bytes=([0-9]{1,12})-([0-9]{0,12})")  # what players ask for; any other gets the whole
 
@@ -37,7 +39,9 @@ class Reply:
         media_type: str = "text/html",
         status: int = 200,
         headers: Mapping[str, str] | None = None,
+        counted: Counted | None = None,
     ) -> None:
+        self.counted = counted
         self.body, self.status = body.encode() if isinstance(body, str) else body, status
         self.digest = sha256(self.body).hexdigest()[:20]
         fields = {**_HEADERS, **({"etag": f'"{self.digest}"'} if status == 200 else {}), **(headers or {})}

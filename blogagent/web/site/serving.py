@@ -41,6 +41,8 @@ class _Page:
             reply, edition, anywhere = await run_in_threadpool(self._make, scope)
             if self.cached and reply.status == 200:
                 cache.put(address if anywhere else (_origin(scope), address), edition, reply)
+        if reply.counted:
+            scope["app"].state.views.count(reply.counted, scope)
         await reply.send(scope, send)
 
     def _make(self, scope: Scope) -> tuple[Reply, Edition, bool]:

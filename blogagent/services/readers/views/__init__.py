@@ -1,0 +1,1 @@
+"""What is read: views by post, day and referring site."""
