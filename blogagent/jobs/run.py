@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import wait
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Any, ParamSpec, TypeVar, cast
@@ -21,6 +21,7 @@ from blogagent.errors import TryLater
 from blogagent.jobs import leases
 from blogagent.models import Job
 from blogagent.providers.base import Provider
+from blogagent.providers.failures import ModelFailure
 from blogagent.services.changes import Write, change
 from blogagent.services.people.access import Actor, actor_for
 from blogagent.services.rows import chunks
@@ -59,7 +60,7 @@ class Run:
         self.done = self.total = 0
         self._loop, self._job, self._record = host.loop, job, record
         self._is_replaying, self._got_further = True, False
-        self._waits: tuple[str, datetime] | None = None  # why, and until when
+        self._waits: list[tuple[str, datetime]] = []  # why, and until when, of each call that waits
         self._stop = threading.Event()
         self._pace_from: tuple[float, int] | None = None  # when the first step that counts began, and `done`
 
@@ -115,10 +116,10 @@ class Run:
             yield session
 
     @contextmanager
-    def change(self) -> Iterator[Write]:
+    def change(self, *, by_model: bool = False, exposed: bool = False) -> Iterator[Write]:
         """The one change that the job ends in, as its owner's. It is saved together with `report`."""
         with self.read() as session:
-            owner = self.owner(session)
+            owner = replace(self.owner(session), by_agent=by_model, exposed=exposed)
         with change(self.db, owner) as write:
             job = self._held(write.session)
             if change_of(write.session, job):  # its commit was in doubt, and did go through
@@ -126,6 +127,15 @@ class Run:
             write.record.turn_id = job.turn_id
             yield write
             job.report = self.report
+
+    @contextmanager
+    def waiting(self, why: str, seconds: float) -> Iterator[None]:
+        """Its progress says so meanwhile."""
+        self._waits.append(told := (f"Waiting. {why}", clock.now() + timedelta(seconds=seconds)))
+        try:
+            yield
+        finally:
+            self._waits.remove(told)
 
     def stop(self) -> None:
         self._stop.set()
@@ -137,7 +147,7 @@ class Run:
             job.crashes = 0
         if not self._is_replaying:
             job.done, job.total, job.seconds_left = self.done, self.total, self._seconds_left()
-            job.doing, job.run_at = self._waits or (self.doing, None)
+            job.doing, job.run_at = next(iter(self._waits), (self.doing, None))
 
     def _seconds_left(self) -> int | None:
         """At the pace of this run's own steps, since replayed ones take no time."""
@@ -161,10 +171,11 @@ class Run:
                 result = json.loads(json.dumps(work()))  # as a replay will give it
                 self._got_further = True
                 return result
+            except ModelFailure:  # `JobCalls` has waited for as long as waiting can help
+                raise
             except TryLater as error:
-                self._waits = f"Waiting. {error}", clock.now() + timedelta(seconds=error.retry_after)
-                self._stop.wait(error.retry_after)
-                self._waits = None
+                with self.waiting(str(error), error.retry_after):
+                    self._stop.wait(error.retry_after)
                 self.check()
 
     def _held(self, session: Session, lock: bool = True) -> Job:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from langchain_core.language_models import BaseChatModel
 
+from blogagent.schemas.pace import HOSTED, LOCAL, SMALL, Pace
 from blogagent.settings import Settings
 
 LOCAL_TIMEOUT = 900.0  # a CPU may need minutes to read a long conversation or write a post
@@ -25,6 +26,7 @@ class Provider:
     """A chat model that needs no preparation. One is shared by every chat in the process."""
 
     small = False  # too small to run a tool loop of its own, so code fixes the steps of research
+    local = False  # it is served by one machine, on which calls wait for each other
     needs_vocabulary = False  # its model's `bind_tools` takes the names in the blog as `vocabulary`
 
     def __init__(
@@ -35,6 +37,10 @@ class Provider:
         self.timeout = timeout  # seconds that one model call may take
         self._model = model
         self._privacy = privacy
+
+    @property
+    def pace(self) -> Pace:
+        return SMALL if self.small else LOCAL if self.local else HOSTED
 
     def describe(self) -> str:
         """One sentence for start-up: which model, and whether data leaves the machine."""

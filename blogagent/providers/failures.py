@@ -63,6 +63,10 @@ class RateLimit(ModelFailure):
     """The limit for a minute, as opposed to a day."""
 
 
+class DailyQuota(ModelFailure):
+    """The limit for a day, which only a job waits out."""
+
+
 class UnusableReply(ModelFailure):
     """The provider worked, and the model's answer is of no use."""
 
@@ -148,7 +152,7 @@ def _over_quota(text: str, kind: str, wait: float | None) -> ModelFailure:
         )
     if re.search(r"per[ _]?day", text):
         reset = "at midnight Pacific time" if kind == "gemini" else "within a day"
-        return ModelFailure(
+        return DailyQuota(
             f"The model's daily quota is spent. It resets {reset}. To go on now, turn on billing or change "
             "BLOGAGENT_MODEL (embedded needs no key)."
         )

@@ -131,6 +131,7 @@ class RemoteProvider(Provider):
         else:
             privacy = f"your messages and the blog data that it reads leave this machine for {host}"
         super().__init__(f"{kind}:{name}", timeout=timeout, privacy=privacy)
+        self.local = local
         self._build = partial(service.build, name, url, key, timeout)
         self._lock = threading.Lock()
 

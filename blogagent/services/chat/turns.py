@@ -10,18 +10,17 @@ from hashlib import sha256
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import bindparam, delete, func, insert, select, update
+from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from blogagent import clock, limits
 from blogagent.errors import Invalid, RateLimited
-from blogagent.models import Change, Message, Turn
+from blogagent.models import Change, Message, Turn, User
 from blogagent.schemas.chat import ChatRequest, ChatResponse, Step, Usage
 from blogagent.services.changes.log import changes_of
+from blogagent.services.chat.metering import check_budget
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import exists
-from blogagent.services.site.settings import zone
-from blogagent.services.times import start_of
 from blogagent.settings import Settings
 
 LEASE = timedelta(seconds=15)  # a turn that has not renewed this is taken for dead
@@ -104,6 +103,11 @@ def renew_lease(session: Session, turn_id: str) -> bool:
     return bool(session.scalar(running.values(lease_until=clock.now() + LEASE).returning(Turn.stop_asked)))
 
 
+def any_running(session: Session) -> bool:
+    """On any replica. Going through the people lets the index of leases be used."""
+    return exists(session, Turn, Turn.user_id.in_(select(User.id)), Turn.lease_until > clock.now())
+
+
 def ask_to_stop(session: Session, actor: Actor, conversation: str) -> None:
     turns = update(Turn).filter_by(user_id=actor.id, conversation=conversation)
     session.execute(turns.where(Turn.lease_until.is_not(None)).values(stop_asked=True))
@@ -160,13 +164,4 @@ def _check_allowance(session: Session, actor: Actor, settings: Settings) -> None
     if oldest := session.scalar(_NTH_RECENT, window):
         wait = max(1, math.ceil(60 - (now - oldest).total_seconds()))
         raise RateLimited(f"The limit is {most} chat messages a minute. Try again in {wait} s.", wait)
-    if settings.tokens_per_day:
-        blog_zone = zone(session)
-        today = now.astimezone(blog_zone).date()
-        spent = select(func.sum(Turn.input_tokens + Turn.output_tokens)).where(Turn.user_id == actor.id)
-        if (
-            session.scalar(spent.where(Turn.started_at >= start_of(today, blog_zone))) or 0
-        ) >= settings.tokens_per_day:
-            wait = math.ceil((start_of(today + timedelta(1), blog_zone) - now).total_seconds())
-            budget = f"{settings.tokens_per_day:,} tokens"
-            raise RateLimited(f"You have used today's budget of {budget}. It starts again at midnight.", wait)
+    check_budget(session, actor, settings)
