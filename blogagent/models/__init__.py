@@ -3,6 +3,7 @@
 from blogagent.models.attempts import SignInAttempt
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, ChangeStatus, Channel
+from blogagent.models.comments import COMMENT_STATUSES, Comment, CommentArrival, CommentStatus
 from blogagent.models.facts import PostFacts, PostLink
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
@@ -41,6 +42,7 @@ from blogagent.models.working_copies import WorkingCopy
 
 __all__ = [
     "AUDIENCES",
+    "COMMENT_STATUSES",
     "OWNER_ID",
     "ROLES",
     "STATUSES",
@@ -53,6 +55,9 @@ __all__ = [
     "ChangeStatus",
     "Channel",
     "Coauthor",
+    "Comment",
+    "CommentArrival",
+    "CommentStatus",
     "CountingSpan",
     "Credential",
     "Finding",

@@ -108,6 +108,7 @@ class Post(Tracked):
     cover_alt: Mapped[str] = mapped_column(default="")
     excerpt: Mapped[str] = mapped_column(default="")
     extra: Mapped[dict[str, Any]] = mapped_column(default=dict)  # imported fields that mean nothing here
+    comment_status: Mapped[Literal["open", "closed"] | None] = mapped_column(Text)  # see `comments_are_open`
     # Last, since SQLite reads a row from its start.
     content: Mapped[str] = mapped_column(default="", active_history=True)
 
@@ -126,6 +127,11 @@ class Post(Tracked):
     @property
     def url(self) -> str:
         return quote(self.path)
+
+
+def comments_are_open(kind: str, comment_status: str | None) -> bool:
+    """Unless someone has said otherwise, a post takes comments and a page does not."""
+    return comment_status == "open" if comment_status else kind == "post"
 
 
 def shown_status() -> ColumnElement[str]:

@@ -17,6 +17,7 @@ class Site(Tracked):
     menu: Mapped[str] = mapped_column(default="", server_default="")  # a label and an address on each line
     subscribing: Mapped[bool] = mapped_column(default=False, server_default=false())  # readers may sign up
     count_views: Mapped[bool] = mapped_column(default=True, server_default=true())
+    comments: Mapped[bool] = mapped_column(default=False, server_default=false())  # readers see and send them
 
 
 class Redirect(Tracked):

@@ -56,6 +56,7 @@ class _PostFields(Input):
     published_at: Time | None = Field(None, description="In the blog's time zone unless it has an offset")
     cover: Annotated[str, Field(max_length=2000), AfterValidator(_image_address)] | None = None
     cover_alt: Annotated[str, Field(max_length=500)] | None = None
+    comment_status: Literal["open", "closed"] | None = None
 
 
 class PostCreate(_PostFields):
@@ -100,6 +101,7 @@ class ListedPost(PostSummary):
 
 class PostOut(PostSummary):
     content: str
+    comment_status: Literal["open", "closed"] | None = Field(description="Null: open unless it is a page")
 
 
 class Group(BaseModel):

@@ -89,6 +89,7 @@ class SiteUpdate(Input):
     )
     subscribing: bool | None = Field(None, description="Whether readers can sign up for mail")
     count_views: bool | None = None
+    comments: bool | None = Field(None, description="Whether readers see comments, and can send them")
     version: SeenVersion = None
 
 
@@ -101,6 +102,7 @@ class SiteOut(BaseModel):
     menu: str
     subscribing: bool
     count_views: bool
+    comments: bool
 
 
 class SettingsOut(SiteOut):

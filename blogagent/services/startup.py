@@ -17,6 +17,7 @@ from blogagent.services.posts import facts, search
 from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.passages.attached import attach
 from blogagent.services.posts.tables import Posts, Tags
+from blogagent.services.readers.comments.tables import Comments
 from blogagent.services.readers.tables import Subscribers
 from blogagent.services.readers.views import spans
 from blogagent.services.rows import chunks, exists
@@ -36,6 +37,7 @@ def open_blog(settings: Settings) -> Database:
         site.Redirects(),
         site.Images(),
         Subscribers(),
+        Comments(),
         Notes(),
         ResearchPlans(),
         JobRequests(),

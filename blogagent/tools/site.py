@@ -17,6 +17,7 @@ class SiteEdit(Arguments):
     menu: str | None = Field(None, description="All its links, one `Label /path` a line, or `none`")
     subscribing: bool | None = None
     count_views: bool | None = None
+    comments: bool | None = None
 
 
 def blog_settings(call: Call, given: SiteEdit) -> Result:

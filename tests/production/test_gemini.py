@@ -32,6 +32,9 @@ EVERY_TOOL = [
     ("list_subscribers", {}),
     ("edit_subscriber", {"email": "reader@example.com", "action": "add"}),
     ("check_blog", {}),
+    ("list_comments", {}),
+    ("moderate_comments", {"approve": ["all"]}),
+    ("reply_to_comment", {"comment": "Ann", "text": "Thank you."}),
     ("remember", {"note": "Use British spelling."}),
     ("forget", {"note": "British spelling"}),
     ("calculate", {"expression": "6 * 7"}),
@@ -46,6 +49,8 @@ EVERY_TOOL = [
 def test_every_tool_runs_in_one_conversation_whose_history_is_replayed(single):
     assert {name for name, _ in EVERY_TOOL} == set(TOOLS)
     for number, (name, arguments) in enumerate(EVERY_TOOL):
+        if name == "list_comments":
+            single.server.post("/api/comments", json={"post_id": 1, "name": "Ann", "content": "Lovely."})
         single.model.script.extend([call(name, **arguments), say(f"That was {name}.")])
         answer = single.server.chat(f"Request {number}").json()
         assert [(step["tool"], step["ok"]) for step in answer["steps"]] == [(name, True)], answer

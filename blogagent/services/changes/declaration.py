@@ -83,6 +83,8 @@ class Table:
     public_fields: ClassVar[tuple[str, ...]] = ()  # text that readers get
     prose: ClassVar[tuple[str, ...]] = ()  # running text: compared word by word, and able to steer a model
     hidden: ClassVar[tuple[str, ...]] = ()  # left out of differences
+    by_strangers: ClassVar[bool] = False  # anyone may write its text, so a preview shows all that it reveals
+    shows_referred: ClassVar[bool] = True  # the rows that it refers to go public with it, as an author does
 
     def reveals(self, delta: Delta, at: datetime) -> bool:
         """Whether it brings the row's text before readers, or does so sooner."""

@@ -50,9 +50,8 @@ class Preview:
             for name, text in table.public_text(values).items():
                 stretches = authorship(edits, name, text)
                 if name in table.prose or any(stretch.by_model for stretch in stretches):
-                    found.append(
-                        PublicText(field=table.field_name(name), passages=list(_abridged(stretches)))
-                    )
+                    passages = _abridged(stretches, whole=table.by_strangers)
+                    found.append(PublicText(field=table.field_name(name), passages=list(passages)))
             for name in references(delta.table):
                 if names := shown(delta.table, name, values, self.namer):
                     found.append(PublicText(field=table.field_name(name), passages=[Passage(text=names)]))
@@ -76,6 +75,8 @@ class Preview:
             pieces = self._new_words(delta)
             if delta.key in by_model and self._reveals(delta):
                 pieces |= _pieces(self._model_text(delta.key))
+            if (table := TABLES[delta.table]).by_strangers and self._reveals(delta):
+                pieces.add(" ".join(table.public_text(self._row(delta)[0]).values()))
             for key in self._newly_shown(delta):
                 pieces |= _pieces(self._model_text(key))
             if pieces - seen:
@@ -84,8 +85,8 @@ class Preview:
                 seen |= pieces
             if room < 0:
                 raise TooLarge(
-                    f"One preview can show {limits.PREVIEW_CHARACTERS:,} characters that a model wrote, and "
-                    "this has more. Ask for fewer at a time, or publish from the console's editor."
+                    f"One preview can show {limits.PREVIEW_CHARACTERS:,} characters that a model or a reader "
+                    "wrote, and this has more. Ask for fewer at a time, or use the console."
                 )
         return rows
 
@@ -121,6 +122,8 @@ class Preview:
 
     def _newly_shown(self, delta: Delta) -> list[RowKey]:
         """Rows whose text comes along with this one's, such as its author. Each is given once."""
+        if not TABLES[delta.table].shows_referred:
+            return []
         if self._reveals(delta):
             keys = set(referred_to(delta.table, delta.context | (delta.after or {})))
         else:
@@ -152,10 +155,10 @@ def _pieces(texts: Iterator[tuple[str, PublicText]]) -> set[str]:
     return {passage.text.strip() for _, text in texts for passage in text.passages if passage.by_model}
 
 
-def _abridged(stretches: Sequence[Stretch]) -> Iterator[Passage]:
+def _abridged(stretches: Sequence[Stretch], *, whole: bool = False) -> Iterator[Passage]:
     for number, stretch in enumerate(stretches):
         text, head = stretch.text, _AROUND if number else _OPENING
         tail = _AROUND if number < len(stretches) - 1 else 0
-        if not stretch.by_model and len(text) > head + tail:
+        if not (whole or stretch.by_model) and len(text) > head + tail:
             text = f"{text[:head].rstrip()} … {text[len(text) - tail :].lstrip()}"
         yield Passage(text=text, by_model=stretch.by_model)

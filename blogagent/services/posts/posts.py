@@ -126,7 +126,8 @@ def editable_row(session: Session, actor: Actor, post_id: int) -> Post:
 
 def post_out(session: Session, post: Post) -> PostOut:
     session.flush()
-    return PostOut(**dict(_summaries(session, [post])[0]), content=post.content)
+    summary = dict(_summaries(session, [post])[0])
+    return PostOut(**summary, content=post.content, comment_status=post.comment_status)
 
 
 def _summaries(session: Session, posts: Sequence[Post]) -> list[PostSummary]:
@@ -156,7 +157,17 @@ def _assign(session: Session, post: Post, data: PostCreate | PostUpdate) -> None
     if data.tags is not None:
         post.tag_ids = ensure_tags(session, data.tags)
     coauthors = post.coauthor_ids if data.coauthor_ids is None else data.coauthor_ids
-    simple = {"title", "slug", "content", "excerpt", "kind", "author_id", "cover", "cover_alt"}
+    simple = {
+        "title",
+        "slug",
+        "content",
+        "excerpt",
+        "kind",
+        "author_id",
+        "cover",
+        "cover_alt",
+        "comment_status",
+    }
     for field, value in data.model_dump(include=simple, exclude_none=True).items():
         setattr(post, field, value)
     post.coauthor_ids = set(coauthors) - {post.author_id}

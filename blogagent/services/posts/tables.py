@@ -10,7 +10,8 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.models import Audience, Change, Post, PostTag, Tag
+from blogagent.models import Audience, Change, Comment, Post, PostTag, Tag
+from blogagent.models.posts import comments_are_open
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
@@ -141,7 +142,11 @@ class Posts(Table):
                     yield f"Add the {noun} {quoted(names.name(table, row_id))} to {ROWS}"
                 for row_id in sorted(old - new):
                     yield f"Remove the {noun} {quoted(names.name(table, row_id))} from {ROWS}"
+        if delta.changed("comment_status"):
+            is_open = comments_are_open(delta.now("kind"), delta.now("comment_status"))
+            yield f"{'Open' if is_open else 'Close'} comments on {ROWS}"
         told = {*_TIMING, "author_id", "tag_ids", "coauthor_ids", "trashed_from", "source_key"}
+        told |= {"comment_status"}
         told |= {"old_paths"} if len(delta.fields) > 1 else set()  # it only follows the slug
         yield from self.edits(delta, [name for name in delta.fields if name not in told])
 
@@ -175,6 +180,11 @@ class Posts(Table):
 
     def page(self, row_id: int) -> str:
         return f"/admin/posts/{row_id}"
+
+    def in_use(self, session: Session, deltas: Sequence[Delta]) -> Mapping[int, str]:
+        """The foreign key would refuse too, but could not say why."""
+        discussed = session.scalars(select(Comment.post_id).distinct())
+        return dict.fromkeys(discussed, "has comments now (delete those, or move it to the trash)")
 
     def after_replay(self, row: Post) -> None:
         row.coauthor_ids = set(row.coauthor_ids) - {row.author_id}  # the restored author may have become one

@@ -1,4 +1,4 @@
-"""The two acts that cannot be undone: emptying the trash, and erasing a deleted person."""
+"""The acts that cannot be undone: emptying the trash, and erasing a deleted person or deleted comments."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Conflict, NotFound
-from blogagent.models import ChangeRow, Finding, Image, Post, User
+from blogagent.models import ChangeRow, Comment, Finding, Image, Post, User
 from blogagent.schemas.changes import ErasureOut
 from blogagent.services.changes import Write
 from blogagent.services.changes.declaration import TABLES
@@ -20,6 +20,7 @@ from blogagent.services.upkeep import jobs, tombstones
 from blogagent.text import counted, listed, quoted
 
 _POSTS, _IMAGES, _USERS = Post.__tablename__, Image.__tablename__, User.__tablename__
+_COMMENTS = Comment.__tablename__
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,15 @@ def plan_user(session: Session, actor: Actor, user_id: int) -> Plan:
         *_others(erasure, _USERS),
     ]
     return Plan(erasure, f"Erase user {user_id}", parts)
+
+
+def plan_comments(session: Session, actor: Actor) -> Plan:
+    actor.require("admin", "erase comments")
+    if not (deleted := only_in_log(session, _COMMENTS)):
+        raise NotFound("No deleted comment is left to erase.")
+    size = counted(len(deleted), "deleted comment")
+    parts = [size, "their text, names and e-mail addresses, in the log and in conversations"]
+    return Plan(plan_erasure(session, [(_COMMENTS, i) for i in deleted]), f"Erase {size}", parts)
 
 
 def carry_out(write: Write, plan: Plan, confirmed: str | None = None) -> None:

@@ -8,6 +8,7 @@ from blogagent.web.api import (
     bulk,
     changes,
     chat,
+    comments,
     images,
     jobs,
     notes,
@@ -58,6 +59,7 @@ for module in (
     images,
     tokens,
     subscribers,
+    comments,
 ):
     for route in module.router.routes:
         if isinstance(route, APIRoute) and route.methods == {"POST"}:

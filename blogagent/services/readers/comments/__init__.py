@@ -1,0 +1,1 @@
+"""Comments: how they arrive, who moderates them, and what readers are shown."""
