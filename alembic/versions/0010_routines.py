@@ -15,3 +15,20 @@ def upgrade() -> None:
     op.add_column("jobs", sa.Column("conversation", sa.Text(), nullable=True))
     op.add_column("jobs", sa.Column("doing", sa.Text(), server_default="", nullable=False))
     op.add_column("jobs", sa.Column("result", sa.JSON(none_as_null=True), nullable=True))
+    op.add_column("messages", sa.Column("unread", sa.Boolean(), server_default=sa.false(), nullable=False))
+    op.create_index(op.f("ix_messages_user_id_unread"), "messages", ["user_id", "unread"], unique=False)
+    op.create_table(
+        "routines",
+        sa.Column("id", INTEGER, nullable=False),
+        sa.Column("version", INTEGER, nullable=False),
+        sa.Column("user_id", INTEGER, nullable=False),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("schedule", sa.Text(), nullable=False),
+        sa.Column("cron", sa.Text(), nullable=True),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("post_ids", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("seen", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_routines")),
+        sqlite_autoincrement=True,
+    )

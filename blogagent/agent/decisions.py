@@ -51,7 +51,8 @@ def read_decisions(message: str, history: Sequence[Message]) -> list[Decision]:
     approved = _BARE.get(" ".join(re.sub(r"[.!,]", " ", message.lower()).split()))
     asked = {said.turn_id for said in history if said.role == "user"}
     answers = [said for said in history if said.turn_id in asked]  # a job's report may have come since
-    if approved is None or not answers:
+    # A routine may have answered again since they last looked.
+    if approved is None or not answers or (answers[-1].unread and answers[-1].turn_id in asked):
         return []
     previews = [step for step in answers[-1].steps if step["waiting"]]
     folded = {earlier for step in previews for earlier in (step["data"] or {}).get("replaces", ())}

@@ -14,6 +14,7 @@ from blogagent.agent import history
 from blogagent.agent.report import Report
 from blogagent.agent.storage import Opening
 from blogagent.db import Database
+from blogagent.models import Channel
 from blogagent.providers.calls import ModelCalls
 from blogagent.services.people.access import Actor
 from blogagent.tools import TOOLS, Result
@@ -46,8 +47,9 @@ class TurnState:
 
     def run_tool(self, name: str, arguments: dict[str, Any]) -> Result:
         exposed = history.is_exposed([*self.opening.replayed, *self.messages])
+        channel: Channel = "routine" if self.person.channel == "routine" else "chat"
         actor = replace(
-            self.person, channel="chat", by_agent=True, exposed=exposed, turn_id=self.opening.turn_id
+            self.person, channel=channel, by_agent=True, exposed=exposed, turn_id=self.opening.turn_id
         )
         return TOOLS[name].run(self.db, actor, arguments)
 

@@ -18,7 +18,7 @@ from blogagent.agent.state import TurnState
 from blogagent.db import Database
 from blogagent.errors import BlogError
 from blogagent.providers.base import Provider
-from blogagent.providers.calls import ModelCalls
+from blogagent.providers.calls import BACKGROUND, INTERACTIVE, ModelCalls
 from blogagent.providers.failures import Blocked
 from blogagent.schemas.chat import ChatRequest, ChatResponse
 from blogagent.services.chat.turns import Answer
@@ -61,13 +61,14 @@ class Turn:
         self, agent: Agent, person: Actor, request: ChatRequest, opening: storage.Opening | ChatResponse
     ) -> None:
         self.agent, self.person, self.request = agent, person, request
-        self._stopping = asyncio.Event()
+        self.failure: BlogError | None = None
+        self._stopping, self._is_routine = asyncio.Event(), person.channel == "routine"
         if isinstance(opening, ChatResponse):  # this request was answered before
             self.report = Report(request.conversation, "repeat")
             work = self._repeat(opening)
         else:
             self.report = Report(request.conversation, opening.turn_id)
-            calls = ModelCalls(agent.provider)
+            calls = ModelCalls(agent.provider, retries=BACKGROUND if self._is_routine else INTERACTIVE)
             state = TurnState(agent.db, person, opening, calls, self.report, self._stopping)
             work = outcome.observed(opening.turn_id, person, self._run(state))
         self._task = asyncio.create_task(work)
@@ -100,7 +101,8 @@ class Turn:
         return response
 
     async def _answer(self, state: TurnState) -> Answer:
-        decisions = read_decisions(self.request.message, state.opening.stored)
+        # Nobody is there to mean a routine's "yes".
+        decisions = [] if self._is_routine else read_decisions(self.request.message, state.opening.stored)
         for decision in decisions:
             work = asyncio.to_thread(decision.carry_out, state.db, self.person)
             await state.step(
@@ -113,7 +115,7 @@ class Turn:
         elif approved := await asyncio.to_thread(plans.approved_in, state):
             failure = await self._until_stopped(state, plans.carry_out(state, approved, self.agent.settings))
 
-        error = str(failure) if failure else None
+        self.failure, error = failure, str(failure) if failure else None
         state.close_reply(error)
         # Later turns are not shown what code alone answered, nor what would get them blocked too.
         hidden = (decisions and not state.messages) or isinstance(failure, Blocked)

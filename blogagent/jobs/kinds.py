@@ -4,4 +4,7 @@ KINDS: dict[str, str] = {
     "copy_images": "blogagent.jobs.remote_images:copy_images",
     "index": "blogagent.jobs.indexing:index",
     "send_mail": "blogagent.jobs.single_mails:send_mail",
+    "reminder": "blogagent.jobs.routines:remind",
+    "routine": "blogagent.agent.routines:ask",
+    "timed_move": "blogagent.jobs.routines:move_posts",
 }

@@ -53,7 +53,8 @@ class Run:
     """One process's attempt at a job."""
 
     def __init__(self, host: Host, job: Job, record: Recorder) -> None:
-        self.id, self.attempt, self.arguments, self.turn_id = job.id, job.attempt, job.arguments, job.turn_id
+        self.id, self.attempt, self.arguments = job.id, job.attempt, job.arguments
+        self.turn_id, self.conversation = job.turn_id, job.conversation
         self.db, self.settings, self.provider = host.db, host.settings, host.provider
         self.report = ""  # Markdown, shown when the job ends
         self.doing = ""  # plain text, shown while it runs

@@ -26,6 +26,7 @@ from blogagent.models.posts import (
     shown_status,
 )
 from blogagent.models.research import ResearchPlan
+from blogagent.models.routines import Routine, RoutineAction
 from blogagent.models.site import Redirect, Site
 from blogagent.models.subscribers import (
     SUBSCRIBER_STATUSES,
@@ -84,6 +85,8 @@ __all__ = [
     "RelatedPost",
     "ResearchPlan",
     "Role",
+    "Routine",
+    "RoutineAction",
     "SignInAttempt",
     "SignUp",
     "Site",

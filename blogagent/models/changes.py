@@ -8,7 +8,7 @@ from blogagent import clock
 from blogagent.models.base import NEVER_REUSE_IDS, Base
 
 ChangeStatus = Literal["pending", "applied", "rejected", "stale", "undone"]
-Channel = Literal["chat", "mcp", "rest", "console", "command"]
+Channel = Literal["chat", "mcp", "rest", "console", "command", "routine"]
 Audience = Literal["editors", "admins", "nobody"]  # who may read a change, besides the person who made it
 AUDIENCES: tuple[Audience, ...] = get_args(Audience)
 

@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any, Literal
 
-from sqlalchemy import Index, Text, UniqueConstraint
+from sqlalchemy import Index, Text, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column
 
 from blogagent import clock
@@ -12,7 +12,11 @@ class Message(Base):
     """What a person said, or what the agent answered."""
 
     __tablename__ = "messages"
-    __table_args__ = (Index(None, "user_id", "conversation", "id"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        Index(None, "user_id", "conversation", "id"),
+        Index(None, "user_id", "unread"),
+        NEVER_REUSE_IDS,
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     user_id: Mapped[int]
@@ -22,6 +26,7 @@ class Message(Base):
     created_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
     content: Mapped[str]
     # The rest belongs to answers.
+    unread: Mapped[bool] = mapped_column(server_default=false())  # it came while the person was not asking
     error: Mapped[str | None]
     steps: Mapped[list[Any]] = mapped_column(default=list)  # the tool steps, as people see them
     # The provider's own messages, for replay. Null where code answered and no model was asked.

@@ -100,12 +100,14 @@ class MessageOut(BaseModel):
     steps: list[Step]
     changes: list[ChangeOut]
     error: str | None
+    unread: bool
 
 
 class ConversationOut(BaseModel):
     name: str
     title: str = Field(description="The start of its first message")
     updated_at: datetime
+    unread: bool = Field(description="A routine or a job has answered in it since you last read it")
 
 
 class DailyUsage(Usage):

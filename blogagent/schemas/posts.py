@@ -156,7 +156,7 @@ class Replace(Input):
 class Move(Input):
     posts: Selection
     status: Literal["published", "draft", "private", "trashed", "restored"]
-    when: Words | None = Field(None, description='To publish later, such as "Friday 9am"')
+    when: Words | None = Field(None, description='To do it later, such as "Friday 9am"')
 
 
 class Reassign(Input):

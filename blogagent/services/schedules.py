@@ -13,9 +13,10 @@ from blogagent.services.times import take_clock, tidy, zone_name
 from blogagent.text import quoted
 
 _NAMES = parser.parserinfo()
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _CRON = re.compile(r"([\d*][\d*,/-]* ){2}[\w*,/-]+( [\w*,/#-]+)*")
 _REPEATS = re.compile(
-    r"\b(every\w*|each|(hour|dai|night|week|fortnight|month|quarter|year|annual)ly|week(day|end)s"
+    r"\b(every\w*|each|once an?|(hour|dai|night|week|fortnight|month|quarter|year|annual)ly|week(day|end)s"
     r"|(mon|tues|wednes|thurs|fri|satur|sun)days)\b"
 )
 _SAME_AS = {
@@ -74,6 +75,8 @@ def _from_words(text: str) -> str:
     for said, meant in _SAME_AS.items():
         text = re.sub(rf"\b({said})\b", meant, text)
     text = " ".join(text.split())
+    if not text:
+        raise ValueError(text)
     if found := re.fullmatch(r"(\d+ )?(minute|hour)s?", text):
         step, span = int(found[1] or 1), 60 if found[2] == "minute" else 24
         if not step or span % step:  # cron would make the last gap shorter
@@ -112,8 +115,8 @@ def _days(text: str, next_day: bool) -> str:
 
 def _weekdays(text: str, next_day: bool) -> str:
     def number(name: str) -> int:
-        found = _NAMES.weekday(name)
-        return (_known(_NAMES.weekday(name.removesuffix("s")) if found is None else found) + 1 + next_day) % 7
+        known = (n for n, day in enumerate(_WEEKDAYS, 1) if name[2:] and f"{day}s".startswith(name))
+        return (_known(next(known, None)) + next_day) % 7
 
     spans = []
     for part in re.sub(r" ?(?:\bto\b|\bthrough\b|-) ?", "-", text).split():

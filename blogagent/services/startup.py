@@ -9,7 +9,7 @@ from blogagent.db import Database
 from blogagent.models import OWNER_ID, Site, User
 from blogagent.services.changes import declare
 from blogagent.services.changes.record import founding
-from blogagent.services.chat.tables import Notes, ResearchPlans
+from blogagent.services.chat.tables import Notes, ResearchPlans, Routines
 from blogagent.services.mail import setup as mail_setup
 from blogagent.services.people.access import Actor
 from blogagent.services.people.tables import Users
@@ -40,6 +40,7 @@ def open_blog(settings: Settings) -> Database:
         Comments(),
         Notes(),
         ResearchPlans(),
+        Routines(),
         JobRequests(),
     )
     db = Database(settings.database_url)

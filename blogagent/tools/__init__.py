@@ -13,6 +13,7 @@ from blogagent.tools import (
     redirects,
     remote_images,
     research,
+    routines,
     search,
     site,
     subscribers,
@@ -39,6 +40,7 @@ _MODULES = (
     comments,
     remote_images,
     notes,
+    routines,
     arithmetic,
     research,
 )

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from blogagent import traces
 from blogagent.db import Database
-from blogagent.errors import BlogError
+from blogagent.errors import BlogError, Forbidden
 from blogagent.schemas.base import Input, problems
 from blogagent.schemas.changes import ChangeOut
 from blogagent.services import changes, references
@@ -123,6 +123,8 @@ class Tool:
     def _run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:
         try:
             arguments = self.arguments.model_validate(given)
+            if actor.channel == "routine" and self.side_effects and self.destructive:
+                raise Forbidden("A routine cannot do that, since it would not wait in Review.")
             if self.writes:
                 result = self._write(db, actor, arguments)
             else:

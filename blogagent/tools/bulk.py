@@ -15,7 +15,7 @@ from blogagent.tools.selection import Targets, Texts
 
 class StatusChange(Targets):
     to: Literal["published", "draft", "private", "trashed", "restored"]
-    when: str | None = Field(None, description='To schedule, in the person\'s words: "Friday 9am"')
+    when: str | None = Field(None, description='To do it later, in the person\'s words: "Friday 9am"')
 
 
 class TextChange(Targets):

@@ -28,7 +28,7 @@ def receipt(change: ChangeOut, remark: str = "", channel: Channel = "chat") -> s
         differences(change),
         f"It touches {counted(change.row_count, 'row')}, and waits because {listed(change.reasons)}.",
     ]
-    if channel == "chat":
+    if channel in ("chat", "routine"):
         blocks[-1] += f" {how_to_decide(change)}"
     return "\n\n".join(filter(None, blocks))
 

@@ -14,6 +14,9 @@ EVERY_TOOL = [
     ("list_posts", {"limit": 5.0}),  # Gemini's numbers are all floats
     ("search_posts", {"question": "When did the tide come in?"}),
     ("update_post", {"post": "Tides", "append": "And went out."}),
+    ("create_routine", {"message": "What is scheduled?", "schedule": "every Monday at 9"}),
+    ("list_routines", {}),
+    ("change_routine", {"routine": "water", "action": "pause"}),
     ("list_revisions", {"post": "tides"}),
     ("restore_revision", {"post": "Tides"}),
     ("count_posts", {"group_by": ["author", "status"]}),
@@ -48,6 +51,7 @@ EVERY_TOOL = [
 
 def test_every_tool_runs_in_one_conversation_whose_history_is_replayed(single):
     assert {name for name, _ in EVERY_TOOL} == set(TOOLS)
+    single.server.post("/api/routines", json={"message": "Water it", "schedule": "daily"})
     for number, (name, arguments) in enumerate(EVERY_TOOL):
         if name == "list_comments":
             single.server.post("/api/comments", json={"post_id": 1, "name": "Ann", "content": "Lovely."})

@@ -76,7 +76,7 @@ def _waiting(session: Session, actor: Actor, change_id: int) -> Change:
     if record.status != "pending":
         raise Conflict(f"Change {change_id} is not waiting: it is {record.status}.")
     if status_of(record) == "stale":
-        raise Conflict(f"Change {change_id} waited for more than a day and has expired. Ask for it again.")
+        raise Conflict(f"Change {change_id} waited too long and has expired. Ask for it again.")
     return record
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Protocol
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
@@ -21,6 +22,9 @@ class Names(Protocol):
     """Words for the ids and times in a change."""
 
     now: datetime  # when the change happens, or happened
+
+    @property
+    def zone(self) -> ZoneInfo: ...
 
     def name(self, table: str, row_id: int) -> str: ...
 

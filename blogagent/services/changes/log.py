@@ -21,6 +21,7 @@ from blogagent.services.rows import cursor_number, split_page, total
 
 # A submission does not expire: it waits for an editor, who may be away for longer than this.
 PREVIEW_LIFE = timedelta(days=1)
+ROUTINE_PREVIEW_LIFE = timedelta(days=30)  # nobody was there when it was made
 _GENERATION = select(func.max(Change.sequence))
 _SITE_GENERATION = _GENERATION.filter_by(public=True)
 _OF_TURNS = (
@@ -41,12 +42,15 @@ def site_generation(session: Session) -> int:
 
 
 def status_of(record: Change) -> ChangeStatus:
-    expired = not record.submitted and record.created_at < clock.now() - PREVIEW_LIFE
+    life = ROUTINE_PREVIEW_LIFE if record.channel == "routine" else PREVIEW_LIFE
+    expired = not record.submitted and record.created_at < clock.now() - life
     return "stale" if record.status == "pending" and expired else record.status
 
 
 def _status() -> ColumnElement[str]:
-    expired = and_(~Change.submitted, Change.created_at < clock.now() - PREVIEW_LIFE)
+    now = clock.now()
+    kept = and_(Change.channel == "routine", Change.created_at >= now - ROUTINE_PREVIEW_LIFE)
+    expired = and_(~Change.submitted, Change.created_at < now - PREVIEW_LIFE, ~kept)
     return case((and_(Change.status == "pending", expired), "stale"), else_=Change.status)
 
 

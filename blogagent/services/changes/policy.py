@@ -35,6 +35,8 @@ def reasons_to_wait(
     session: Session, actor: Actor, deltas: Sequence[Delta], undoes: Sequence[Change]
 ) -> Iterator[str]:
     """Why a model's write must be a preview. None if it applies at once."""
+    if actor.channel == "routine":
+        yield "a routine asked for it"
     if actor.exposed:
         yield EXPOSED
     if is_public(session, deltas):

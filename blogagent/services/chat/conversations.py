@@ -1,6 +1,7 @@
 """Reading and forgetting conversations, each private to the person who had it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import date, timedelta
 
 from sqlalchemy import delete, func, select, update
@@ -28,9 +29,13 @@ def list_conversations(session: Session, actor: Actor, paging: Paging) -> Page[C
     rows, after = split_page(session.execute(query).all(), paging, lambda row: row.last)
     ends = select(Message.id, Message.conversation, Message.content, Message.created_at)
     found = {m.id: m for m in session.execute(ends.where(Message.id.in_([i for row in rows for i in row])))}
+    new = unread(session, actor)
     items = [
         ConversationOut(
-            name=found[a].conversation, title=clip(found[a].content), updated_at=found[b].created_at
+            name=found[a].conversation,
+            title=clip(found[a].content),
+            updated_at=found[b].created_at,
+            unread=found[a].conversation in new,
         )
         for a, b in rows
     ]
@@ -57,6 +62,7 @@ def list_messages(session: Session, actor: Actor, name: str, paging: Paging) -> 
             content=m.content,
             created_at=m.created_at,
             error=m.error,
+            unread=m.unread,
             steps=[Step(**step) for step in m.steps],
             changes=[
                 c
@@ -67,6 +73,18 @@ def list_messages(session: Session, actor: Actor, name: str, paging: Paging) -> 
         for m in reversed(messages)
     ]
     return Page(items=items, total=total(session, Message, *where), next=after)
+
+
+def unread(session: Session, actor: Actor) -> list[str]:
+    """The conversations in which an answer has not been seen yet, the latest first."""
+    query = select(Message.conversation).filter_by(user_id=actor.id, unread=True)
+    return list(session.scalars(query.group_by(Message.conversation).order_by(func.max(Message.id).desc())))
+
+
+def mark_read(session: Session, actor: Actor, message_ids: Sequence[int]) -> None:
+    session.execute(
+        update(Message).filter_by(user_id=actor.id).where(Message.id.in_(message_ids)).values(unread=False)
+    )
 
 
 def is_answering(session: Session, actor: Actor, name: str) -> bool:

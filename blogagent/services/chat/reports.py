@@ -1,5 +1,9 @@
-"""Telling a conversation how a job that it asked for has ended."""
+"""What a job says in the conversation that asked for it. It is one answer, filed as a turn of its own."""
 
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Job, Message, Turn
@@ -8,18 +12,46 @@ from blogagent.schemas.chat import Step
 _ENDINGS = {"done": "is done", "failed": "failed", "cancelled": "was cancelled"}
 
 
+def tell(
+    session: Session, job_id: int, text: str, steps: Sequence[Step] = (), transcript: list[Any] | None = None
+) -> None:
+    """For the owner alone, whereas admins see every job's report. It replaces what was told before."""
+    job = session.get_one(Job, job_id)
+    if conversation := _conversation_of(session, job):
+        session.execute(delete(Message).filter_by(turn_id=job.turn_id))
+        where = {"user_id": job.owner_id, "conversation": conversation, "turn_id": job.turn_id}
+        said = {"content": text, "steps": [step.model_dump() for step in steps], "transcript": transcript}
+        session.add(Message(role="assistant", unread=True, **where, **said))
+
+
+def told_by(session: Session, job: Job) -> Message | None:
+    return session.scalar(select(Message).filter_by(turn_id=job.turn_id, role="assistant"))
+
+
 def report_job(session: Session, job: Job, change_id: int | None) -> None:
-    """As a turn of its own, so that a bare "undo" takes back the job's change. No model is shown it."""
-    asked = session.get(Turn, job.asked_in or "")
-    if not (asked and asked.conversation):  # nobody asked in chat, or they have forgotten the conversation
+    """How it ended, after whatever it has told. A bare "undo" then takes back the job's change."""
+    if not (conversation := _conversation_of(session, job)):
         return
+    told = told_by(session, job)
+    steps = [Step(**step) for step in told.steps] if told else []
+    has_answered = told or (job.conversation and not job.report)  # a routine answers in an ordinary turn
+    if not (job.status == "done" and has_answered and change_id in (None, *(s.change_id for s in steps))):
+        ending = _ending(job, change_id)
+        text = f"{told.content}\n\n{ending.receipt}" if told else ending.receipt
+        tell(session, job.id, text, [*steps, ending], told.transcript if told else None)
+    if told_by(session, job):
+        session.add(Turn(id=job.turn_id, fingerprint="", user_id=job.owner_id, conversation=conversation))
+
+
+def _ending(job: Job, change_id: int | None) -> Step:
     text = f"Job {job.id}, “{job.title}”, {_ENDINGS[job.status]}. {job.report}".strip()
     step = Step(tool=job.kind, arguments={}, result=text, ok=job.status != "failed", change_id=change_id)
     step.receipt = step.remark = text
     step.seconds = ((job.finished_at or job.created_at) - job.created_at).total_seconds()
     step.data = {"job": job.id, "posts": job.arguments.get("posts", [])}  # by which erasure finds it
-    where = {"user_id": asked.user_id, "conversation": asked.conversation}
-    session.add(Turn(id=job.turn_id, fingerprint="", **where))
-    session.add(
-        Message(turn_id=job.turn_id, role="assistant", content=text, steps=[step.model_dump()], **where)
-    )
+    return step
+
+
+def _conversation_of(session: Session, job: Job) -> str | None:
+    """None if nobody asked in chat, or they have forgotten the conversation."""
+    return job.conversation or session.scalar(select(Turn.conversation).filter_by(id=job.asked_in or ""))

@@ -125,7 +125,9 @@ def end_turn(session: Session, actor: Actor, turn_id: str, answer: Answer) -> Ch
     steps = [step.model_dump() for step in answer.steps]
     said = {"content": answer.reply, "steps": steps, "transcript": answer.transcript, "error": answer.error}
     where = {"user_id": actor.id, "conversation": turn.conversation, "turn_id": turn.id}
-    session.connection().execute(_ADD_MESSAGE, where | said | {"role": "assistant"})
+    session.connection().execute(
+        _ADD_MESSAGE, where | said | {"role": "assistant", "unread": actor.channel == "routine"}
+    )
     return _response(session, actor, turn, turn.conversation, answer)
 
 

@@ -9,6 +9,7 @@ from blogagent.errors import Forbidden
 from blogagent.models import Change, Credential, Message, Post, User
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
+from blogagent.services.chat import routines
 from blogagent.services.people.access import Actor
 from blogagent.services.people.signin import has_password
 from blogagent.services.posts import working_copies
@@ -104,6 +105,9 @@ class Users(Table):
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         for chunk in chunks([delta.id for delta in deltas if delta.action == "delete"]):
             session.execute(delete(Credential).where(Credential.user_id.in_(chunk)))
+        routines.follow_owners(
+            session, {d.id for d in deltas if d.action != "update" or d.changed("suspended")}
+        )
         findings.close_mended(session, User, {delta.id for delta in deltas})
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
 
-from blogagent import limits
+from blogagent import clock, limits
 from blogagent.errors import Invalid, NotFound, TooLarge
 from blogagent.links import host_of
 from blogagent.models import Post, PostTag, Tag, shown_status
@@ -14,6 +14,7 @@ from blogagent.schemas.posts import Move, Reassign, Replace, Retag
 from blogagent.schemas.selection import FIELDS, Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied, user_row
+from blogagent.services.posts import timed_moves
 from blogagent.services.posts.posts import editable_row
 from blogagent.services.posts.publishing import restore, set_status, status_of
 from blogagent.services.posts.replacing import Edit, Replacer, follow_headings
@@ -76,9 +77,9 @@ def _apply(post: Post, field: str, edits: Iterable[Edit]) -> None:
 
 
 def move(session: Session, actor: Actor, data: Move) -> None:
-    """Publish, schedule, withdraw, make private, trash or restore."""
-    if data.when and data.status != "published":
-        raise Invalid("Only publishing can be given a time.")
+    """Publish, schedule, withdraw, make private, trash or restore. All but the last can be for later."""
+    if data.when and data.status == "restored":
+        raise Invalid("Restoring cannot be given a time.")
     at = parse_time(data.when, zone(session)) if data.when else None
     wanted, narrower = to_move(data), []
     if wanted.ids is None and wanted.status is None:
@@ -88,8 +89,15 @@ def move(session: Session, actor: Actor, data: Move) -> None:
             "draft": ["published", "scheduled"],
         }
         narrower = [shown_status().in_(meant[data.status])] if data.status in meant else []
-    for post in _selected(session, actor, wanted, *narrower):
-        restore(post) if data.status == "restored" else set_status(post, data.status, at)
+    posts = _selected(session, actor, wanted, *narrower)
+    if data.status == "restored":
+        for post in posts:
+            restore(post)
+    elif data.status != "published" and at and at > clock.now():
+        timed_moves.arrange(session, actor, posts, data.status, at)
+    else:
+        for post in posts:
+            set_status(post, data.status, at if data.status == "published" else None)
 
 
 def to_move(data: Move) -> Selection:

@@ -75,14 +75,15 @@ def withdraw(session: Session, slot: str) -> None:
 
 
 def leave_queue(session: Session, job: Job) -> None:
-    """One that repeats is queued again for its next time from now, so missed times are made up for once."""
+    """One that repeats is queued again, for a time still to come. So missed times are made up for once."""
     slot, job.slot = job.slot, None
     if job.cron and job.status == "queued":
         session.flush()
+        after = max(clock.now(), job.run_at or job.created_at)  # it may be cancelled ahead of its time
         same = ("kind", "title", "arguments", "owner_id", "channel", "conversation", "cron")
         new = {
             "slot": slot,
-            "run_at": next_time(job.cron, zone(session), clock.now()),
+            "run_at": next_time(job.cron, zone(session), after),
             "turn_id": uuid4().hex,
         }
         session.add(Job(**{name: getattr(job, name) for name in same}, **new))

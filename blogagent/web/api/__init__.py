@@ -14,6 +14,7 @@ from blogagent.web.api import (
     notes,
     posts,
     redirects,
+    routines,
     search,
     site,
     stats,
@@ -46,6 +47,7 @@ class _IdempotentRouter(APIRouter):
 _idempotent = _IdempotentRouter()
 for module in (
     notes,
+    routines,
     users,
     bulk,
     posts,

@@ -9,9 +9,12 @@ from fastapi.sse import EventSourceResponse, format_sse_event
 from starlette.background import BackgroundTask
 
 from blogagent.agent.turn import Turn
+from blogagent.db import Database
+from blogagent.errors import Unavailable
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.chat import ChatBody, ChatResponse, ConversationOut, DailyUsage, MessageOut
 from blogagent.services.chat import conversations
+from blogagent.services.people.access import Actor
 from blogagent.web.deps import Caller, Db, TheAgent
 
 router = APIRouter(tags=["chat"])
@@ -78,8 +81,16 @@ def get_conversation(
     name: Name, paging: Annotated[Paging, Query()], db: Db, caller: Caller
 ) -> Page[MessageOut]:
     """Its latest messages, in the order in which they were said. `next` goes further back."""
+    return read_messages(db, caller, name, paging)
+
+
+def read_messages(db: Database, reader: Actor, name: str, paging: Paging) -> Page[MessageOut]:
     with db.read() as session:
-        return conversations.list_messages(session, caller, name, paging)
+        said = conversations.list_messages(session, reader, name, paging)
+    if new := [message.id for message in said.items if message.unread]:
+        with suppress(Unavailable), db.write(f"chat {reader.id}", wait=0.25) as session:  # or else next time
+            conversations.mark_read(session, reader, new)
+    return said
 
 
 @router.delete("/conversations/{name:path}", status_code=204)

@@ -24,6 +24,7 @@ from blogagent.web.console import (
     posts,
     redirects,
     review,
+    routines,
     settings,
     signin,
     site,
@@ -35,7 +36,7 @@ from blogagent.web.console.visit import Here
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
 for module in (
     *(signin, chat, review, editor, posts, people, changes, imports, tokens),
-    *(settings, site, redirects, images, notes, jobs, menus, erasing),
+    *(settings, site, redirects, images, notes, routines, jobs, menus, erasing),
 ):
     router.include_router(module.router)
 

@@ -16,7 +16,7 @@ from blogagent.schemas.chat import ChatRequest, ConversationName
 from blogagent.schemas.selection import Selection
 from blogagent.services.chat import conversations
 from blogagent.services.posts import stats
-from blogagent.web.api.chat import KEEP_ALIVE_SECONDS
+from blogagent.web.api.chat import KEEP_ALIVE_SECONDS, read_messages
 from blogagent.web.console.answers import Layout
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, Visit, done, filled
@@ -37,14 +37,16 @@ def chat_page(
     here: Here, agent: TheAgent, c: Annotated[ConversationName | None, Query()] = None, cursor: str = ""
 ) -> Response:
     name, layout = c or f"chat-{token_hex(5)}", Layout(here.actor)
+    with here.db.read() as session:  # first, or an answer that came between the two would look lost
+        answering = conversations.is_answering(session, here.actor, name)
+    said = read_messages(here.db, here.actor, name, filled(Paging, limit=40, cursor=cursor))
     with here.db.read() as session:
-        said = conversations.list_messages(session, here.actor, name, filled(Paging, limit=40, cursor=cursor))
         return here.page(
             session,
             "chat.html",
             conversation=name,
             messages=said,
-            answering=conversations.is_answering(session, here.actor, name),
+            answering=answering or conversations.is_answering(session, here.actor, name),
             blocks=lambda m: layout.blocks(session, m.content, m.steps, m.error),
             is_empty=not said.items and not stats.count_posts(session, here.actor, Selection()).total,
             model=agent.provider.status(),

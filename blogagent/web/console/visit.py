@@ -75,6 +75,7 @@ class Visit:
             # Names the typing that the browser holds. An id alone would be shared by blogs tried on one port.
             "writer": f"{self.actor.id}-{joined.timestamp()}",
             "recent": conversations.list_conversations(session, self.actor, Paging(limit=8)),
+            "unread": conversations.unread(session, self.actor),
             "under_way": jobs.under_way(session, self.actor),
             "has_password": signin.has_password(session, self.actor.id),
         }
