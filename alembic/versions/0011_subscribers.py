@@ -31,6 +31,7 @@ def upgrade() -> None:
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("subscriber_id", INTEGER),
         sa.Column("left_at", sa.DateTime()),
+        sa.Column("erased", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("mark", name="pk_mailboxes"),
         sa.UniqueConstraint("key", name="uq_mailboxes_key"),
     )

@@ -19,14 +19,17 @@ def import_(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Report what would happen; change nothing")
     ] = False,
+    subscribers: Annotated[
+        bool, typer.Option("--subscribers", help="Take a plain list as newsletter subscribers, not as staff")
+    ] = False,
     as_json: AsJson = False,
     everything: Everything = False,
 ) -> None:
-    """Bring in a blog or a list of people, as one change that can be undone."""
+    """Bring in a blog, or a list of people or subscribers, as one change that can be undone."""
     from blogagent.transfer.importer import import_path
 
     with opened() as (db, actor), _progress() as progress:
-        report = import_path(db, actor, path, dry_run=dry_run, progress=progress)
+        report = import_path(db, actor, path, dry_run=dry_run, subscribers=subscribers, progress=progress)
     _show(report.model_dump_json(indent=2) if as_json else "\n".join(report.lines(None if everything else 5)))
 
 

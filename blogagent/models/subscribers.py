@@ -32,6 +32,7 @@ class Mailbox(Base):
     key: Mapped[str] = mapped_column(unique=True)
     subscriber_id: Mapped[int | None] = mapped_column(index=True)  # the last row that had the address
     left_at: Mapped[datetime | None]
+    erased: Mapped[bool] = mapped_column(default=False)  # so an import leaves the address out altogether
 
 
 class SignUp(Base):

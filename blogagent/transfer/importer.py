@@ -16,6 +16,7 @@ from blogagent.transfer.saving.matching import leave_out_erased, match_posts, so
 from blogagent.transfer.saving.pictures import Pictures
 from blogagent.transfer.saving.writer import Writer
 from blogagent.transfer.sources import open_source
+from blogagent.transfer.subscribers.saving import save_subscribers
 
 
 class _DryRun(Exception):
@@ -23,14 +24,20 @@ class _DryRun(Exception):
 
 
 def import_path(
-    db: Database, actor: Actor, path: Path | str, *, dry_run: bool = False, progress: Progress | None = None
+    db: Database,
+    actor: Actor,
+    path: Path | str,
+    *,
+    dry_run: bool = False,
+    subscribers: bool = False,
+    progress: Progress | None = None,
 ) -> Report:
     """`progress` is called with the stage, how much of it is done, and its total."""
     path, progress = Path(path), progress or (lambda *_: None)
     with db.read() as session:
         current(session, actor).require("admin", "import")
         zone = site_settings.zone(session)
-    with open_source(path, zone, progress) as source, TemporaryDirectory() as scratch:
+    with open_source(path, zone, progress, subscribers) as source, TemporaryDirectory() as scratch:
         fit(source, zone)
         with db.read() as session:
             leave_out_erased(session, source)
@@ -43,6 +50,7 @@ def import_path(
             with change(db, actor) as write:
                 write.headline = f"Import {plain(report.name)}"
                 Writer(write.session, actor, pictures, report).write(keys, progress)
+                save_subscribers(write.session, source, report, progress)
                 if dry_run:
                     raise _DryRun
             report.change_id = write.change.id if write.change else None

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.db import Database
+from blogagent.errors import Invalid
 from blogagent.links import rewrite_links
 from blogagent.models import Post, Tag, User
 from blogagent.schemas.findings import Fix, Flag
@@ -22,7 +23,7 @@ from blogagent.services.site import settings as site_settings
 from blogagent.services.times import show_time
 from blogagent.services.upkeep import findings
 from blogagent.text import clip, counted, fold
-from blogagent.transfer.people import BAD_ROWS
+from blogagent.transfer.parsing.sheets import BAD_ROWS
 from blogagent.transfer.records import UNREADABLE, Entry, Person, Progress, Source, storable
 from blogagent.transfer.report import Topic, topics
 from blogagent.transfer.restrictions import HELD_TAGS
@@ -76,6 +77,8 @@ def reconcile_path(
         current(session, actor).require("admin", "reconcile the blog")
         zone = site_settings.zone(session)
     with open_source(path, zone, progress or (lambda *_: None)) as source, db.read() as session:
+        if source.subscribers and not source.people:
+            raise Invalid(f"{path.name} lists subscribers. `import --dry-run` shows what it would change.")
         fit(source, zone)
         leave_out_erased(session, source)
         follow_splits(session, source)

@@ -8,6 +8,9 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
+from pydantic import AwareDatetime
+
+from blogagent.models import SubscriberSource, SubscriberStatus
 from blogagent.text import fold
 
 Kind = Literal["post", "page"]
@@ -35,6 +38,29 @@ class Person:
     named: bool = True
     """False where the name had to be made up from the address."""
     verbatim: dict[str, Any] | None = None
+
+
+@dataclass
+class Reader:
+    """A subscriber, with the fields of that table."""
+
+    email: str
+    name: str
+    status: SubscriberStatus
+    created_at: AwareDatetime | None = None
+    source: SubscriberSource = "import"
+
+
+@dataclass
+class KeptMailbox:
+    """A row of `mailboxes`, which only blogagent's own export carries."""
+
+    mark: str
+    key: str
+    left_at: AwareDatetime | None = None
+    erased: bool = False
+    email: str | None = None
+    """The address that its subscriber has now."""
 
 
 @dataclass(frozen=True)
@@ -98,6 +124,11 @@ class Notes:
         if unit:
             self.amounts[topic][unit] += amount
 
+    def count(self, topic: str, unit: str, amount: int) -> None:
+        """For things that are not to be named."""
+        self.topics.setdefault(topic, [])
+        self.amounts[topic][unit] += amount
+
     def about(self, entry: Entry) -> Note:
         seen: set[tuple[str, str]] = set()
 
@@ -152,6 +183,8 @@ class Source:
     views: dict[int, list[tuple[date, str, int]]] = field(default_factory=dict)
     """By the number of a post in our own export: a day, a referrer and a count."""
     views_counted: list[tuple[date, date]] = field(default_factory=list)
+    subscribers: dict[str, Reader] = field(default_factory=dict)
+    mailboxes: list[KeptMailbox] = field(default_factory=list)
     people_only: bool = False
     notes: Notes = field(default_factory=Notes)
 

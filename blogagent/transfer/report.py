@@ -18,7 +18,7 @@ class Topic(BaseModel):
         shown = [f"  {clip(item, 160)}" for item in self.items[:most]]
         more = len(self.items) - len(shown)
         return [
-            f"{clip(self.topic, 160)} ({self.size}):",
+            f"{clip(self.topic, 160)} ({self.size}){':' if shown else '.'}",
             *shown,
             *[f"  and {more:,} more"] * bool(more),
             *[f"  → {self.advice}"] * bool(self.advice),
@@ -63,6 +63,9 @@ class Report(BaseModel):
     language: str | None = Field(None, description="Given to an empty blog by a source that states it")
     posts_already_here: int = Field(0, description="Pages included")
     people_already_here: int = 0
+    subscribers: int = 0
+    subscribers_by_status: dict[str, int] = {}
+    subscribers_already_here: int = 0
     notes: list[Topic] = Field([], description="All that was left out or will look different")
 
     def lines(self, most: int | None = 5) -> list[str]:
@@ -77,9 +80,15 @@ class Report(BaseModel):
             file=self.files,
             redirect=self.redirects,
         )
+        statuses = ", ".join(f"{count:,} {status}" for status, count in self.subscribers_by_status.items())
+        added += [f"{counted(self.subscribers, 'subscriber')} ({statuses})"] * bool(self.subscribers)
         verb = "Would import" if self.dry_run else "Imported"
-        lines = [f"{verb} {listed(added, most=7) or 'nothing new'} from {clip(self.name)} ({self.format})."]
-        if known := counts(post=self.posts_already_here, person=self.people_already_here):
+        lines = [f"{verb} {listed(added, most=10) or 'nothing new'} from {clip(self.name)} ({self.format})."]
+        if known := counts(
+            post=self.posts_already_here,
+            person=self.people_already_here,
+            subscriber=self.subscribers_already_here,
+        ):
             lines.append(f"Already here, and left as they are: {listed(known)}.")
         if self.language:
             lines.append(f"The blog's language {'would be' if self.dry_run else 'is now'} {self.language}.")

@@ -25,6 +25,8 @@ CONSOLE = [
         "/usage",
         "/import",
         "/jobs",
+        "/subscribers",
+        "/subscribers/1",
         "/signin",
         "/nowhere",
     ),
@@ -63,6 +65,7 @@ def tour(page, blog, db, tell):
         blog.post(words, kind="page", slug="about", status="published")
         blog.write(notes.remember, blog.owner, NoteCreate(text=words))
         blog.write(images.add_image, blog.owner, picture("red"), words)
+        blog.subscriber(f"{'long' * 15}@example.com", name=words)
         blog.token()
         blog.check()
         page.goto("/admin/posts/new")

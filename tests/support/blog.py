@@ -9,6 +9,7 @@ from sqlalchemy import select
 
 from blogagent.schemas.credentials import TokenCreate
 from blogagent.schemas.posts import PostCreate, PostUpdate
+from blogagent.schemas.subscribers import SubscriberCreate
 from blogagent.schemas.users import UserCreate
 from blogagent.services.changes import approve, change, get_change, undo
 from blogagent.services.changes.declaration import TABLES
@@ -16,6 +17,7 @@ from blogagent.services.changes.delta import BOOKKEEPING, snapshot
 from blogagent.services.people import credentials, users
 from blogagent.services.people.access import actor_for
 from blogagent.services.posts import posts
+from blogagent.services.readers import subscribers
 from blogagent.services.upkeep import checks, erasure
 from blogagent.tools import TOOLS
 
@@ -78,6 +80,9 @@ class Blog:
             **{"name": name, "email": f"{name.replace(' ', '.')}@example.com", "role": role, **fields}
         )
         return self.read(actor_for, self.write(users.create_user, self.owner, data).id, "rest")
+
+    def subscriber(self, email, **fields):
+        return self.write(subscribers.add_subscriber, self.owner, SubscriberCreate(email=email, **fields))
 
     def post(self, title="Hello", by=None, **fields):
         return self.write(posts.create_post, by or self.owner, PostCreate(title=title, **fields))

@@ -25,10 +25,15 @@ def by_visitor(session: Session) -> Iterator[None]:
     yield
     if deltas := recorder.deltas():
         record = Change(
-            status="pending", actor_id=VISITOR.id, channel=VISITOR.channel, by_agent=False, final=True
+            status="pending",
+            actor_id=VISITOR.id,
+            channel=VISITOR.channel,
+            by_agent=False,
+            undoes=[],
+            partial=False,
         )
         store(session, record, deltas)
-        record.audience = "nobody"
+        record.audience, record.final = "nobody", True
         take_effect(session, VISITOR, record, deltas)
     del session.info["recorder"]
 

@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.models import Mailbox
+from blogagent.models import Mailbox, Subscriber
 from blogagent.services.rows import chunks
 from blogagent.services.upkeep.tombstones import mark
 
@@ -36,3 +36,16 @@ def note(session: Session, subscribers: Sequence[tuple[int, str, bool]]) -> None
         known[email].subscriber_id = subscriber_id
         if left and not known[email].left_at:
             known[email].left_at = clock.now()
+
+
+def leave(session: Session, mailbox: Mailbox) -> None:
+    """With every other address that its subscriber has had. Call it inside a change."""
+    mailbox.left_at = mailbox.left_at or clock.now()
+    if mailbox.subscriber_id is None:
+        return
+    for other in session.scalars(
+        select(Mailbox).filter_by(subscriber_id=mailbox.subscriber_id, left_at=None)
+    ):
+        other.left_at = mailbox.left_at
+    if row := session.get(Subscriber, mailbox.subscriber_id):
+        row.status = "unsubscribed"

@@ -9,12 +9,17 @@ from blogagent.models import Change, ChangeRow, SignUp, Subscriber
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.erasing import logged_states
+from blogagent.services.mail import outbox
 from blogagent.services.people.access import Actor
 from blogagent.services.readers import mailboxes
 from blogagent.services.rows import chunks
 
 HAS_LEFT = "has unsubscribed, and only they can subscribe again, with the form on the blog"
 _NEW_STATUS = {"subscribed": f"Subscribe {ROWS}", "unsubscribed": f"Unsubscribe {ROWS}"}
+
+
+def _addresses(states: States) -> dict[str, int]:
+    return {state["email"]: row_id for row_id, past in states.items() for state in past if "email" in state}
 
 
 class Subscribers(Table):
@@ -67,17 +72,20 @@ class Subscribers(Table):
         known = [delta for delta in deltas if delta.now("status") not in (None, "unconfirmed")]
         mailboxes.note(session, [(d.id, d.now("email"), d.now("status") == "unsubscribed") for d in known])
         # A link that was mailed earlier must not confirm another address, or take back a leaving.
-        ended = [d.id for d in deltas if d.changed("email") or d.now("status") in (None, "unsubscribed")]
+        moved = [delta for delta in deltas if delta.action == "delete" or delta.changed("email", "status")]
+        ended = [d.id for d in moved if d.changed("email") or d.now("status") in (None, "unsubscribed")]
         for chunk in chunks(ended):
             session.execute(update(SignUp).where(SignUp.subscriber_id.in_(chunk)).values(subscriber_id=None))
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         """Someone who was deleted and added again has had several rows."""
-        emails = {state["email"] for versions in states.values() for state in versions if "email" in state}
-        logged = logged_states(session, "subscribers", ChangeRow.after["email"].as_string().in_(emails))
-        return (("subscribers", row_id) for row_id, _ in logged)
+        same = ChangeRow.after["email"].as_string().in_(list(_addresses(states)))
+        return (("subscribers", row_id) for row_id, _ in logged_states(session, "subscribers", same))
 
     def after_erase(self, session: Session, states: States) -> None:
         """To be erased is to leave, so no import brings them back."""
-        had = [(row_id, state.get("email")) for row_id, versions in states.items() for state in versions]
-        mailboxes.note(session, [(row_id, email, True) for row_id, email in had if email])
+        had = _addresses(states)
+        mailboxes.note(session, [(row_id, email, True) for email, row_id in had.items()])
+        for mailbox in mailboxes.find(session, had).values():
+            mailbox.erased = True
+        outbox.forget(session, had)

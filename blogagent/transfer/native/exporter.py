@@ -14,11 +14,11 @@ from sqlalchemy.orm import Session
 from blogagent.db import Database
 from blogagent.errors import Conflict, Invalid
 from blogagent.links import is_local
-from blogagent.models import Post, Redirect, Tag, User
+from blogagent.models import Post, Redirect, Subscriber, Tag, User
 from blogagent.services.people.access import Actor, current
 from blogagent.services.posts.publishing import status_of
 from blogagent.services.readers.views import spans
-from blogagent.services.rows import load
+from blogagent.services.rows import load, total
 from blogagent.services.site.images import all_images, image_bytes
 from blogagent.services.site.settings import get_site
 from blogagent.text import listed, slugify
@@ -27,6 +27,7 @@ from blogagent.transfer.native.reader import MANIFEST, Bookkeeping, FrontMatter,
 from blogagent.transfer.parsing.front_matter import dump_fields
 from blogagent.transfer.report import counts
 from blogagent.transfer.saving.addresses import Slugs
+from blogagent.transfer.subscribers import private
 
 
 class Exported(BaseModel):
@@ -35,6 +36,7 @@ class Exported(BaseModel):
     people: int = 0
     images: int = 0
     redirects: int = 0
+    subscribers: int = 0
 
     def __str__(self) -> str:
         return listed(
@@ -44,7 +46,9 @@ class Exported(BaseModel):
                 person=self.people,
                 image=self.images,
                 redirect=self.redirects,
-            )
+                subscriber=self.subscribers,
+            ),
+            most=10,
         )
 
 
@@ -85,6 +89,7 @@ def _write(session: Session, folder: Path) -> Exported:
         images={file: image.name for file, image in images.items()},
         format=1,
         redirects=moved,
+        subscribers=private.write(session, folder),
         site=get_site(session).model_dump(),
         people=[Member.model_validate(user, from_attributes=True) for user in users.values()],
         tags=[Topic.model_validate(tag, from_attributes=True) for tag in tags.values()],
@@ -93,7 +98,7 @@ def _write(session: Session, folder: Path) -> Exported:
     views.write_views(session, folder / views.FILE)
     _save(folder / MANIFEST, dump_fields(manifest.model_dump(mode="json", exclude_defaults=True)).encode())
     exported, redirects = (
-        Exported(people=len(users), images=len(images)),
+        Exported(people=len(users), images=len(images), subscribers=total(session, Subscriber)),
         [f"{path} {target} 301\n" for path, target in moved.items()],
     )
     names = Slugs([])  # slugs that differ only in case are one file name on some systems

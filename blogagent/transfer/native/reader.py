@@ -13,6 +13,7 @@ from blogagent.transfer.parsing.dates import parse_date
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.front_matter import parse_fields
 from blogagent.transfer.records import Entry, Kind, Label, Person, Source, Status
+from blogagent.transfer.subscribers import private
 
 KEY = "blogagent"
 MANIFEST = "blogagent.yaml"
@@ -80,6 +81,8 @@ class Manifest(_Lenient):
     images: dict[str, str] = {}
     """What each image and linked file was called when it was uploaded."""
     redirects: dict[str, str] = {}
+    subscribers: int = 0
+    """How many addresses are kept beside it, so that their loss is noticed."""
     views_counted: list[tuple[date, date]] = []
     """The first and last day of each stretch in which counting was on."""
 
@@ -96,6 +99,7 @@ def read_manifest(path: Path, files: list[Path], source: Source) -> None:
     source.redirects, source.views_counted = manifest.redirects, manifest.views_counted
     if (table := path.with_name(views.FILE)) in files:
         views.read_views(table, source)
+    private.read(path.parent, manifest.subscribers, source)
     folders = (path.parent / "images", path.parent / "files")
     present = {file.name: file for file in files if file.parent in folders}
     source.images = {present[file]: name for file, name in manifest.images.items() if file in present}

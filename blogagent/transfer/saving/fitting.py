@@ -7,7 +7,7 @@ from datetime import datetime, tzinfo
 from blogagent import clock, limits
 from blogagent.models import ROLES
 from blogagent.text import fold, slugify
-from blogagent.transfer.people import valid_email
+from blogagent.transfer.parsing.sheets import valid_email
 from blogagent.transfer.records import Entry, Label, Note, Person, Source, storable
 
 _NOT_IN_SLUG = re.compile(r"[\s/\\?#%<>\"\x00-\x1f\x7f]+")

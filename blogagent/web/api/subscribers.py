@@ -6,6 +6,7 @@ from blogagent.schemas.base import Page
 from blogagent.schemas.changes import ChangeOut, ErasureOut
 from blogagent.schemas.subscribers import (
     SubscriberCreate,
+    SubscriberFilter,
     SubscriberOut,
     SubscriberQuery,
     SubscriberUpdate,
@@ -14,6 +15,7 @@ from blogagent.services.changes import change
 from blogagent.services.readers import subscribers
 from blogagent.services.readers.subscriber_erasure import plan_subscriber
 from blogagent.services.upkeep import erasure
+from blogagent.transfer.subscribers import spreadsheet
 from blogagent.web.api.common import RowId, outcome
 from blogagent.web.deps import Caller, Db
 
@@ -36,6 +38,15 @@ def add_subscriber(
     with change(db, caller) as write:
         added = subscribers.add_subscriber(write.session, write.actor, body)
     return outcome(write, response, added)
+
+
+@router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+def export_subscribers(wanted: Annotated[SubscriberFilter, Query()], db: Db, caller: Caller) -> Response:
+    """As CSV that is safe to open in a spreadsheet, and that `blogagent import` reads back."""
+    with db.read() as session:
+        text = spreadsheet.write(session, caller, wanted)
+    headers = {"Content-Disposition": 'attachment; filename="subscribers.csv"', "Cache-Control": "no-store"}
+    return Response(text, media_type="text/csv", headers=headers)
 
 
 @router.get("/{subscriber_id}")

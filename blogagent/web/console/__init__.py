@@ -28,6 +28,7 @@ from blogagent.web.console import (
     settings,
     signin,
     site,
+    subscribers,
     tokens,
 )
 from blogagent.web.console.guard import ConsoleRoute
@@ -36,7 +37,7 @@ from blogagent.web.console.visit import Here
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
 for module in (
     *(signin, chat, review, editor, posts, people, changes, imports, tokens),
-    *(settings, site, redirects, images, notes, routines, jobs, menus, erasing),
+    *(settings, site, redirects, images, notes, routines, jobs, menus, erasing, subscribers),
 ):
     router.include_router(module.router)
 

@@ -2,6 +2,7 @@
 
 from blogagent.schemas.base import Input
 from blogagent.services.changes import change
+from blogagent.services.readers.subscriber_erasure import plan_subscriber
 from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
@@ -41,6 +42,20 @@ def erase_person(user_id: RowId, body: Confirmed, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
         erasure.carry_out(write, erasure.plan_user(write.session, write.actor, user_id), body.key)
     return done(write.change)
+
+
+@router.post("/subscribers/{subscriber_id}/erase/ask")
+def ask_about_subscriber(subscriber_id: RowId, here: Here) -> Outcome:
+    with here.db.read() as session:
+        plan = plan_subscriber(session, here.actor, subscriber_id)
+    return _ask(plan, f"/admin/subscribers/{subscriber_id}/erase", "Erase")
+
+
+@router.post("/subscribers/{subscriber_id}/erase")
+def erase_subscriber(subscriber_id: RowId, body: Confirmed, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        erasure.carry_out(write, plan_subscriber(write.session, write.actor, subscriber_id), body.key)
+    return done(write.change, "/admin/subscribers")
 
 
 def _ask(plan: erasure.Plan, url: str, label: str) -> Outcome:

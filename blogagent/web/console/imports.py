@@ -27,7 +27,7 @@ def import_page(here: Here) -> Response:
 
 
 @router.post("/import")
-async def upload(here: Here, name: str, dry_run: bool = True) -> Response:
+async def upload(here: Here, name: str, dry_run: bool = True, subscribers: bool = False) -> Response:
     """The file is the body itself. Each event is HTML: the progress, and last the report."""
     here.actor.require("admin", "import")
     folder = TemporaryDirectory(prefix="blogagent-upload-")
@@ -42,19 +42,30 @@ async def upload(here: Here, name: str, dry_run: bool = True) -> Response:
         raise
     job = _Job()
     # Started here and not in the stream, so that it ends and tidies up even if the person leaves.
-    result = asyncio.get_running_loop().run_in_executor(None, job.run, here, folder, path, dry_run)
+    result = asyncio.get_running_loop().run_in_executor(
+        None, job.run, here, folder, path, dry_run, subscribers
+    )
     return EventSourceResponse(job.frames(result), headers={"X-Accel-Buffering": "no"})
 
 
 class _Job:
     progress = ("Reading", 0, 0)
 
-    def run(self, here: Visit, folder: TemporaryDirectory[str], path: Path, dry_run: bool) -> str:
+    def run(
+        self, here: Visit, folder: TemporaryDirectory[str], path: Path, dry_run: bool, subscribers: bool
+    ) -> str:
         from blogagent.transfer.importer import import_path  # its parsers would cost every server memory
 
         with folder:
             try:
-                report = import_path(here.db, here.actor, path, dry_run=dry_run, progress=self._advance)
+                report = import_path(
+                    here.db,
+                    here.actor,
+                    path,
+                    dry_run=dry_run,
+                    subscribers=subscribers,
+                    progress=self._advance,
+                )
             except BlogError as error:
                 return render("parts/import_report.html", report=None, error=str(error))
         return render("parts/import_report.html", report=report)

@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
 from blogagent.schemas.site import SiteOut
+from blogagent.services.readers import signing_up
 from blogagent.services.site import indexes, public, share_links
 from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.settings import get_site
@@ -22,7 +23,7 @@ from blogagent.web.site.theming import Theme
 
 SITEMAP_SIZE = 50_000  # the protocol's limit
 _FEED_SIZE = 20
-_PRIVATE = {
+PRIVATE = {
     "cache-control": "no-store",
     "content-security-policy": policy("'self'"),
     "referrer-policy": "no-referrer",  # the address is the secret
@@ -51,6 +52,7 @@ class Visit:
         return self.theme.render(template, shared | context)
 
     def html(self, template: str, **context: Any) -> str:
+        context["can_subscribe"] = self.site.subscribing and signing_up.is_open(self.session)
         return self.text(template, navigation=indexes.menu(self.session), **context)
 
     def counted(self, post_id: int) -> Counted | None:
@@ -130,11 +132,11 @@ def preview(visit: Visit, secret: str) -> Reply:
     try:
         (article,) = public.articles(visit.session, [share_links.previewed_post(visit.session, secret)])
     except NotFound as error:
-        return Reply(visit.html("404.html", reason=str(error)), status=404, headers=_PRIVATE)
+        return Reply(visit.html("404.html", reason=str(error)), status=404, headers=PRIVATE)
     far_cover = bool(article.cover) and not article.cover.startswith("/")
     article = replace(article, cover="") if far_cover else article
     html = visit.html(f"{article.kind}.html", post=article, preview=True, far_cover=far_cover)
-    return Reply(html, headers=_PRIVATE)
+    return Reply(html, headers=PRIVATE)
 
 
 def feed(visit: Visit) -> Reply:

@@ -16,7 +16,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from blogagent.errors import NotFound
-from blogagent.web.site import files, pages
+from blogagent.web.site import files, pages, subscribing
 from blogagent.web.site.cache import Edition, PageCache
 from blogagent.web.site.replies import Reply
 from blogagent.web.site.theming import Theme
@@ -92,6 +92,7 @@ _ROUTES: dict[str, _Page | _Static] = {
     "/authors/page/{number}": _Page(pages.authors),
     "/authors/{slug:path}": _Page(pages.author),
     "/search": _Page(pages.search, reads_query=True),
+    "/subscribe": _Page(subscribing.form),
     "/preview/{secret}": _Page(pages.preview, cached=False),
     "/sitemap.xml": _Page(pages.sitemap),
     "/sitemap-{number}.xml": _Page(pages.sitemap),
@@ -106,6 +107,7 @@ def install(app: FastAPI) -> None:
     app.router.routes[:0] = [
         Route(path, endpoint, methods=["GET"], include_in_schema=False) for path, endpoint in _ROUTES.items()
     ]
+    app.router.routes += subscribing.ROUTES
 
     async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
         for_reader = scope.get("method") in ("GET", "HEAD") and not _FOR_PROGRAMS.match(scope["path"])

@@ -6,6 +6,7 @@ import { Refusal, UNREACHABLE, csrf, lastEvent, refusal } from "./server.js";
 const input = $("#drop input");
 const report = $("#report");
 let chosen;
+let subscribers; // as it was for the dry run, so that the import does what that showed
 let busy = false;
 
 function fail(error) {
@@ -18,10 +19,11 @@ function upload(file, dryRun) {
   if (busy || !file) return;
   if (file.size > input.dataset.most) return fail(new Refusal(`An import can be at most ${input.dataset.most / 2 ** 30} GB.`));
   chosen = file;
+  if (dryRun) subscribers = $("#subscribers").checked;
   busy = true;
   report.innerHTML = $("#uploading").innerHTML;
   const request = new XMLHttpRequest();
-  request.open("POST", `/admin/import?${new URLSearchParams({ name: file.name, dry_run: dryRun })}`);
+  request.open("POST", `/admin/import?${new URLSearchParams({ name: file.name, dry_run: dryRun, subscribers })}`);
   request.setRequestHeader(...Object.entries(csrf)[0]);
   request.upload.onprogress = ({ loaded, total }) => ($("progress", report).value = loaded / (total || 1));
   request.onprogress = () => {
@@ -40,6 +42,7 @@ function upload(file, dryRun) {
 }
 
 input.addEventListener("change", () => upload(input.files[0], true));
+$("#subscribers").addEventListener("change", () => upload(chosen, true));
 onDrop($("#drop"), ([file]) => upload(file, true));
 report.addEventListener("click", ({ target }) => target.closest("[data-import]") && upload(chosen, false));
 addEventListener("beforeunload", (event) => busy && event.preventDefault());

@@ -1,0 +1,1 @@
+"""Subscribers, coming in from other services and going out."""
