@@ -5,7 +5,8 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -64,15 +65,26 @@ class Database:
         queue = self._queue(wait) if self.is_sqlite or scope == "blog" else nullcontext()
         with queue, self._connect() as connection:
             self._lock(connection, scope, wait)
-            with Session(connection, expire_on_commit=False) as session:
+            with _committed(connection) as session:
                 yield session
-                session.flush()
-                try:
-                    connection.commit()
-                except OperationalError as error:
-                    if error.connection_invalidated:
-                        raise Unavailable(_IN_DOUBT) from error
-                    raise
+
+    @contextmanager
+    def write_later(self) -> Iterator[tuple[Session, "Later"]]:
+        """A transaction that starts on a snapshot, where it may write only temporary tables."""
+        with self._connect() as connection, ExitStack() as locked:
+            connection.detach()  # so that its temporary tables go with it
+            if self.is_sqlite:
+                connection.exec_driver_sql("PRAGMA wal_autocheckpoint=0")  # which would run inside the queue
+                connection.exec_driver_sql("BEGIN")
+            else:
+                # A prepared statement would go on reading the table that its names meant at first.
+                connection.connection.dbapi_connection.prepare_threshold = None  # type: ignore[union-attr]
+                connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            with _committed(connection) as session:
+                yield session, Later(self, connection, locked)
+            locked.close()
+            if self.is_sqlite:
+                connection.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)")
 
     def flush_log(self) -> None:
         """SQLite's write-ahead log keeps old copies of pages. A long read can keep this from emptying it."""
@@ -174,6 +186,45 @@ class Database:
             cause = clip(str(error.orig), 200)
             busy = "database is locked" in cause or "lock timeout" in cause
             raise Unavailable(_BUSY if busy else f"The database cannot serve just now: {cause}") from error
+
+
+@dataclass
+class Later:
+    """The write lock of a transaction that began without it."""
+
+    db: Database
+    connection: Connection
+    held: ExitStack
+
+    def lock(self) -> None:
+        """Ends the snapshot. The lock is held until the transaction ends."""
+        self.connection.exec_driver_sql("COMMIT")
+        self.held.enter_context(self.db._queue(LOCK_WAIT_SECONDS))
+        self.db._lock(self.connection, "blog", LOCK_WAIT_SECONDS)
+
+    @contextmanager
+    def briefly(self) -> Iterator[None]:
+        """What the block writes is committed, whatever becomes of the rest."""
+        self.lock()
+        yield
+        self.connection.exec_driver_sql("COMMIT")
+        self.held.close()
+        if self.db.is_sqlite:
+            self.connection.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)")
+            self.connection.exec_driver_sql("BEGIN")
+
+
+@contextmanager
+def _committed(connection: Connection) -> Iterator[Session]:
+    with Session(connection, expire_on_commit=False) as session:
+        yield session
+        session.flush()
+        try:
+            connection.commit()
+        except OperationalError as error:
+            if error.connection_invalidated:
+                raise Unavailable(_IN_DOUBT) from error
+            raise
 
 
 def _parse(text: str, called: str) -> URL:

@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -28,19 +29,22 @@ def seed(
     from rich.console import Console
     from rich.progress import Progress
 
-    from blogagent.services.changes import change
+    from blogagent.services.changes import Write, bulk_change
     from blogagent.services.upkeep import mock
     from blogagent.text import counted
 
     bar = Progress(console=Console(stderr=True), transient=True)
-    with opened() as (db, actor), bar, change(db, actor) as write:
-        task = bar.add_task("Seeding", total=users + posts)
+    task = bar.add_task("Seeding", total=users + posts)
 
-        def advance(rows: int) -> None:
-            bar.advance(task, rows)
+    def work(write: Write) -> None:
+        write.recorder.expect(users + posts)
+        bar.reset(task)
+        advance = partial(bar.advance, task)
+        mock.create_mock_users(write.session, write.actor, users, seed=seed, progress=advance)
+        mock.create_mock_posts(write.session, write.actor, posts, backlog=True, seed=seed, progress=advance)
 
-        mock.create_mock_users(write.session, actor, users, seed=seed, progress=advance)
-        mock.create_mock_posts(write.session, actor, posts, backlog=True, seed=seed, progress=advance)
+    with opened() as (db, actor), bar:
+        write, _ = bulk_change(db, actor, work)
     print(f"Created {counted(users, 'mock user')} and {counted(posts, 'mock post')}.")
     if write.change:
         print(f'To take them out again, say "undo change {write.change.id}" or "remove all mock data".')

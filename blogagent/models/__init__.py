@@ -4,7 +4,7 @@ from blogagent.models.attempts import SignInAttempt
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, ChangeStatus, Channel
 from blogagent.models.comments import COMMENT_STATUSES, Comment, CommentArrival, CommentStatus
-from blogagent.models.facts import PostFacts, PostLink
+from blogagent.models.facts import PostBacklog, PostFacts, PostLink
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
@@ -76,6 +76,7 @@ __all__ = [
     "OldPath",
     "PassageVectors",
     "Post",
+    "PostBacklog",
     "PostFacts",
     "PostLink",
     "PostTag",

@@ -31,3 +31,11 @@ class PostLink(Base):
     domain: Mapped[str] = mapped_column(index=True)  # the host's last two labels, so that subdomains share it
     host: Mapped[str]
     path: Mapped[str]
+
+
+class PostBacklog(Base):
+    """A post whose facts and search entry are yet to follow a large change."""
+
+    __tablename__ = "post_backlog"
+
+    post_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)

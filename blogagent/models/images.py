@@ -33,6 +33,7 @@ class Blob(Base):
     """An image's bytes. They stay out of the log, and outlast an undo so that it can itself be undone."""
 
     __tablename__ = "blobs"
+    __table_args__ = ({"info": {"named_by_content": True}},)
 
     file: Mapped[str] = mapped_column(primary_key=True)
     small: Mapped[bytes | None] = mapped_column(LargeBinary)  # for lists of posts, if it is large

@@ -13,6 +13,7 @@ from blogagent.schemas.base import Paging
 
 T = TypeVar("T")
 Row = TypeVar("Row", bound=Tracked)
+Writing = Callable[[Session], None]  # stores what was worked out beforehand, without the write lock
 BAD_CURSOR = "That cursor is not one that this list gave. Start again without it."
 
 

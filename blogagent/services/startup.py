@@ -6,21 +6,21 @@ from zoneinfo import available_timezones
 from tzlocal import get_localzone_name
 
 from blogagent.db import Database
-from blogagent.models import OWNER_ID, Site, User
-from blogagent.services.changes import declare
+from blogagent.models import OWNER_ID, PostBacklog, Site, User
+from blogagent.services.changes import catch_up, declare
 from blogagent.services.changes.record import founding
 from blogagent.services.chat.tables import Notes, ResearchPlans, Routines
 from blogagent.services.mail import setup as mail_setup
 from blogagent.services.people.access import Actor
 from blogagent.services.people.tables import Users
-from blogagent.services.posts import facts, search
+from blogagent.services.posts import backlog, search
 from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.passages.attached import attach
 from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.readers.comments.tables import Comments
 from blogagent.services.readers.tables import Subscribers
 from blogagent.services.readers.views import spans
-from blogagent.services.rows import chunks, exists
+from blogagent.services.rows import exists, total
 from blogagent.services.site import tables as site
 from blogagent.services.upkeep.job_requests import JobRequests
 from blogagent.settings import Settings
@@ -50,9 +50,8 @@ def open_blog(settings: Settings) -> Database:
         db.migrate()
         if not _is_founded(db):
             _found(db, settings.timezone or get_localzone_name())
-        _refresh_search(db)
-        _measure_old_posts(db)
         _begin_counting(db)
+        _index(db)
     except BaseException:
         db.close()
         raise
@@ -72,12 +71,17 @@ def _is_founded(db: Database) -> bool:
         return exists(session, Site)
 
 
-def _refresh_search(db: Database) -> None:
+def _index(db: Database) -> None:
+    """After an upgrade, or a large change that was cut short. An interrupted start keeps its work."""
     with db.read() as session:
-        if search.is_current(session):
-            return
-    with db.write() as session:
-        search.refresh(session)
+        is_current = search.is_current(session)
+    if not is_current:
+        with db.write() as session:
+            backlog.follow(session)
+    with db.read() as session:
+        if (number := total(session, PostBacklog)) > _WORTH_TELLING:
+            logging.getLogger(__name__).warning("indexing %d posts, once", number)
+    catch_up(db)
 
 
 def _begin_counting(db: Database) -> None:
@@ -86,17 +90,6 @@ def _begin_counting(db: Database) -> None:
             return
     with db.write() as session:
         spans.follow_setting(session)
-
-
-def _measure_old_posts(db: Database) -> None:
-    """In short transactions, so that other replicas can write and an interrupted start keeps its work."""
-    with db.read() as session:
-        post_ids = facts.unmeasured(session)
-    if len(post_ids) > _WORTH_TELLING:
-        logging.getLogger(__name__).warning("measuring %d posts, once, after the upgrade", len(post_ids))
-    for chunk in chunks(post_ids):
-        with db.write() as session:
-            facts.refresh(session, chunk)
 
 
 def _found(db: Database, timezone: str | None) -> None:

@@ -141,8 +141,12 @@ class Tool:
         self, db: Database, actor: Actor, arguments: Arguments, extends: tuple[int, ...] = ()
     ) -> Result:
         try:
-            with changes.change(db, actor, extends=extends) as write:
-                result = self.function(Call(db, write.session, write.actor, write), arguments)
+            write, result = changes.bulk_change(
+                db,
+                actor,
+                lambda w: self.function(Call(db, w.session, w.actor, w), arguments),
+                extends=extends,
+            )
         except changes.Overlap as overlap:
             return self._write(db, actor, arguments, (*extends, overlap.change_id))
         remark = " ".join(filter(None, [write.record.remark, result.text]))

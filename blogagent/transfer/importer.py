@@ -1,11 +1,11 @@
 """Importing a source as one change that can be undone."""
 
-from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from blogagent.db import Database
-from blogagent.services.changes import change
+from blogagent.services.changes import Write, bulk_change
 from blogagent.services.people.access import Actor, current
 from blogagent.services.site import settings as site_settings
 from blogagent.text import plain
@@ -21,6 +21,9 @@ from blogagent.transfer.subscribers.saving import save_subscribers
 
 class _DryRun(Exception):
     """Rolls the change back. A dry run does the real work, so that its report is the real one."""
+
+    def __init__(self, report: Report) -> None:
+        self.report = report
 
 
 def import_path(
@@ -45,14 +48,23 @@ def import_path(
             known = match_posts(session, source.entries, keys)
         pictures = Pictures(source, Path(scratch))
         pictures.prepare_for((entry for n, entry in enumerate(source.entries) if n not in known), progress)
-        report = Report(name=storable(path.absolute().name), format=source.format, dry_run=dry_run)
-        with suppress(_DryRun):
-            with change(db, actor) as write:
-                write.headline = f"Import {plain(report.name)}"
-                Writer(write.session, actor, pictures, report).write(keys, progress)
-                save_subscribers(write.session, source, report, progress)
-                if dry_run:
-                    raise _DryRun
-            report.change_id = write.change.id if write.change else None
-        report.notes = topics(source.notes)
+        name = storable(path.absolute().name)
+
+        def work(write: Write) -> Report:
+            write.recorder.expect(len(source.entries) - len(known))
+            write.headline = f"Import {plain(name)}"
+            report = Report(name=name, format=source.format, dry_run=dry_run)
+            pictures.source = deepcopy(source)  # writing changes it, and may have to be repeated
+            Writer(write.session, actor, pictures, report).write(keys, progress)
+            save_subscribers(write.session, pictures.source, report, progress)
+            report.notes = topics(pictures.source.notes)
+            if dry_run:
+                raise _DryRun(report)
+            return report
+
+        try:
+            write, report = bulk_change(db, actor, work)
+        except _DryRun as dry:
+            return dry.report
+    report.change_id = write.change.id if write.change else None
     return report

@@ -18,7 +18,7 @@ from blogagent.models import OWNER_ID, Message, Post, PostTag
 from blogagent.schemas.base import Paging
 from blogagent.schemas.selection import Selection
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services.posts import facts, posts, search, tags
+from blogagent.services.posts import backlog, posts, tags
 from blogagent.services.references import find_post
 from blogagent.services.rows import chunks
 from blogagent.services.site import public, settings
@@ -75,8 +75,7 @@ def fill(database, size):
             ids = session.scalars(select(Post.id)).all()
             links = [{"post_id": i, "tag_id": random.choice(tag_ids)} for i in ids]
             session.connection().execute(insert(PostTag), links)
-            search.reindex(session, ids)
-            facts.refresh(session, ids)
+            backlog.refresh(session, ids)
             for chunk in chunks(range(size * 10), 20_000):
                 session.connection().execute(insert(Message), [_message(n, people, now) for n in chunk])
         if not blog.db.is_sqlite:  # as autovacuum would within a minute

@@ -1,7 +1,7 @@
 from contextlib import closing
 
 import pytest
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, text
 
 from blogagent.markup.measuring import measure
 from blogagent.models import PostFacts, PostLink
@@ -107,5 +107,6 @@ def test_posts_from_before_the_upgrade_are_measured_on_opening(blog, settings):
     blog.post(content="one [two](https://example.com)")
     with blog.db.write() as session:
         session.execute(delete(PostFacts)), session.execute(delete(PostLink))
+        session.execute(text("DELETE FROM post_search_built"))
     with closing(open_blog(settings)):
         assert found(blog, min_words=2, links_to="example.com") == [1]

@@ -13,10 +13,20 @@ from blogagent.services.changes.declaration import TABLES
 from blogagent.services.changes.delta import Delta, Values, columns_of, digest, encode, merged, snapshot
 from blogagent.services.changes.structure import context_of
 
+# A change that writes more than this under the lock would keep others waiting for a second or so.
+MOST_ROWS_LOCKED = 300
+_CHARACTERS_LIKE_A_ROW = 2000
+_FEW_ROWS = 20  # however long they are, copying the blog for them would take longer
+
+
+class Large(Exception):
+    """The change has to be made in a workspace."""
+
 
 class Recorder:
-    def __init__(self, session: Session, *, keep_bodies: bool) -> None:
+    def __init__(self, session: Session, *, keep_bodies: bool, limited: bool = False) -> None:
         self.session = session
+        self._limited, self._weight = limited, 0
         # A change that may wait must hold what it will create. One that cannot, such as an import, need not.
         self.keep_bodies = keep_bodies
         self._seen: list[Delta] = []
@@ -27,6 +37,11 @@ class Recorder:
         """One for each row that differs from when recording began."""
         self.session.flush()
         return merged(self._seen)
+
+    def expect(self, rows: int) -> None:
+        """Saves a start under the lock that would be given up."""
+        if self._limited and rows > MOST_ROWS_LOCKED:
+            raise Large
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
@@ -64,6 +79,12 @@ class Recorder:
     def _note(self, delta: Delta) -> None:
         self._first_seen.setdefault(delta.key, len(self._seen))
         self._seen.append(delta)
+        if self._limited:
+            texts = [
+                value for value in (delta.after or delta.before or {}).values() if isinstance(value, str)
+            ]
+            self._weight += 1 + sum(map(len, texts)) // _CHARACTERS_LIKE_A_ROW
+            self.expect(self._weight if len(self._seen) > _FEW_ROWS else 0)
 
 
 def _old_values(row: Tracked) -> Values:

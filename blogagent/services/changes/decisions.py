@@ -10,10 +10,10 @@ from blogagent.db import Database
 from blogagent.errors import Conflict, Forbidden, Invalid
 from blogagent.models import Change
 from blogagent.schemas.changes import ChangeOut
-from blogagent.services.changes.capture import Recorder
+from blogagent.services.changes.attempts import Attempt, of_any_size
 from blogagent.services.changes.declaration import TABLES, by_table
 from blogagent.services.changes.delta import Delta, stored_deltas
-from blogagent.services.changes.effects import store, take_effect
+from blogagent.services.changes.effects import describe, take_effect
 from blogagent.services.changes.log import change_out, find, may_approve, status_of
 from blogagent.services.changes.policy import authorize, is_submission
 from blogagent.services.changes.replay import Check, replay
@@ -22,14 +22,19 @@ from blogagent.text import listed
 
 
 def approve(db: Database, actor: Actor, change_id: int, skip: Collection[int] = ()) -> ChangeOut:
-    """Apply exactly the stored change. The write lock, taken before its status is read, makes it once."""
-    with db.write() as session:
+    """Apply exactly the stored change. Its status is read under the write lock, which makes it once."""
+    return of_any_size(db, lambda attempt: _approve(attempt, actor, change_id, skip))
+
+
+def _approve(attempt: Attempt, actor: Actor, change_id: int, skip: Collection[int]) -> ChangeOut:
+    with attempt.begin() as session:
         actor = current(session, actor)
         record = _waiting(session, actor, change_id)
         if actor.by_agent or not may_approve(actor, record):
             who = "an editor" if record.submitted else "the person who asked for it"
             raise Forbidden(f"Only {who} can approve change {change_id}.")
-        recorder = Recorder(session, keep_bodies=False)
+        recorder = attempt.recorder(keep_bodies=False)
+        recorder.expect(record.row_count)
         savepoint = session.begin_nested()
         chosen = _without(stored_deltas(session, change_id), skip)
         conflicts = replay(recorder, chosen, _still_undoable(session, actor, record))
@@ -45,12 +50,17 @@ def approve(db: Database, actor: Actor, change_id: int, skip: Collection[int] = 
                 record.partial, record.remark = True, ""  # the remark counted the skipped rows too
             if not deltas:
                 record.headline, record.final = "Change nothing, since it was already so", True
-            store(session, record, deltas)
-            take_effect(session, actor, record, deltas)
+            describe(session, record, deltas)
+            applied = attempt.lock(actor, deltas)
+            _waiting(session, actor, change_id)
+            attempt.log(record)
+            take_effect(session, actor, record, applied)
             return change_out(session, actor, record)
         if skip:
             raise Conflict(f"It cannot be applied without those rows: {listed(conflicts)}.", conflicts[:200])
         savepoint.rollback()
+        attempt.lock(actor)
+        _waiting(session, actor, change_id)
         record.status, record.decided_at = "stale", clock.now()
     message = f"Change {change_id} is stale and was not applied: {listed(conflicts)}. Ask for it again."
     raise Conflict(message, conflicts[:200])

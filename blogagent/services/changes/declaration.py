@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from blogagent.models import Audience, Base, Change, Tracked
 from blogagent.services.changes.delta import Delta, Values
 from blogagent.services.people.access import Actor
+from blogagent.services.rows import Writing
 from blogagent.text import quoted
 
 ROWS = "\x00"  # where a phrase names its rows; stored text cannot hold it
@@ -170,7 +171,11 @@ class Table:
         """Adjust the approved rows for the time that they waited."""
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
-        """Keep what is derived from these rows in step."""
+        """Keep what is derived from these rows in step. What takes long is `put_off`."""
+
+    def catch_up(self, session: Session) -> Writing | None:
+        """The next slice of what was put off, worked out in a reading session. None when it is all done."""
+        return None
 
     # Erasing
 
@@ -201,6 +206,11 @@ def declare(*tables: Table) -> None:
     tracked = {m.class_.__tablename__ for m in Base.registry.mappers if issubclass(m.class_, Tracked)}
     if missing := [name for name in Base.metadata.tables if name in tracked and name not in TABLES]:
         raise RuntimeError(f"The tracked table {missing[0]} has no declaration")
+
+
+def put_off(session: Session) -> None:
+    """Has `catch_up` called once this transaction is committed."""
+    session.info["put off"] = True
 
 
 def by_table(deltas: Iterable[Delta]) -> Iterator[tuple[Table, list[Delta]]]:

@@ -1,9 +1,10 @@
-"""Storing a change, and all that follows once it is applied."""
+"""Describing and logging a change, and all that follows once it is applied."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
-from sqlalchemy import delete, insert, tuple_, update
-from sqlalchemy.orm import Session
+from sqlalchemy import insert, select, tuple_, update
+from sqlalchemy.orm import Session, aliased
 
 from blogagent.models import AUDIENCES, Change, ChangeRow
 from blogagent.services.changes.declaration import TABLES, RowKey, by_table
@@ -16,52 +17,51 @@ from blogagent.services.people.access import Actor
 from blogagent.services.rows import chunks, exists
 
 
-def store(
-    session: Session, record: Change, deltas: Sequence[Delta], always_shown: Collection[RowKey] = ()
-) -> None:
-    record.clauses, record.row_count = clauses_for(session, record, deltas), len(deltas)
+def describe(session: Session, record: Change, deltas: Sequence[Delta]) -> None:
+    record.clauses = clauses_for(session, record, deltas)
     audiences = {TABLES[delta.table].audience(delta) for delta in deltas}
     record.audience = max(audiences, key=AUDIENCES.index, default="admins")
     record.final = record.final or any(TABLES[delta.table].final for delta in deltas)
-    if record.id:
-        session.execute(delete(ChangeRow).where(ChangeRow.change_id == record.id))
-    session.add(record)
-    session.flush()
+    record.row_count = len(deltas)
+
+
+def log_rows(
+    session: Session, log: Any, deltas: Sequence[Delta], always_shown: Collection[RowKey], **more: int
+) -> None:
     for chunk in chunks(deltas):
         rows = [
             {
-                "change_id": record.id,
                 "table_name": delta.table,
                 "row_id": delta.id,
                 "before": delta.before,
                 "after": delta.after,
                 "always_shown": delta.key in always_shown,
+                **more,
             }
             for delta in chunk
         ]
-        session.connection().execute(insert(ChangeRow), rows)
+        session.connection().execute(insert(log), rows)
 
 
 def take_effect(session: Session, actor: Actor, record: Change, deltas: Sequence[Delta]) -> None:
     record.sequence, record.status = generation(session) + 1, "applied"
     record.public = record.public or is_public(session, deltas)
-    _mark_undone(session, record, [delta.key for delta in deltas], undone=True, whole=True)
+    _mark_undone(session, record, record.id, undone=True, whole=True)
     retire_previews(session, actor, record, deltas)
     for table, group in by_table(deltas):
         table.after_apply(session, group)
 
 
-def _mark_undone(
-    session: Session, undo: Change, rows: Sequence[RowKey], *, undone: bool, whole: bool
-) -> None:
-    """Row by row, so that what a partial undo skipped can be undone later."""
+def _mark_undone(session: Session, undo: Change, applied_id: int, *, undone: bool, whole: bool) -> None:
+    """Only the rows of the change being applied, so that what a partial undo skipped can be undone later."""
+    applied = aliased(ChangeRow)
+    rows = select(applied.table_name, applied.row_id).where(applied.change_id == applied_id)
     whole = whole and not undo.partial
     for change_id in undo.undoes:
         record, own = session.get_one(Change, change_id), ChangeRow.change_id == change_id
-        for chunk in chunks(rows):
-            marked = update(ChangeRow).where(own, tuple_(ChangeRow.table_name, ChangeRow.row_id).in_(chunk))
-            session.connection().execute(marked.values(undone=undone))
+        marked = update(ChangeRow).where(own, tuple_(ChangeRow.table_name, ChangeRow.row_id).in_(rows))
+        session.connection().execute(marked.values(undone=undone))
         stands = not (undone and whole) and exists(session, ChangeRow, own, ~ChangeRow.undone)
         record.status = "applied" if stands else "undone"
         record.partly_undone = stands and exists(session, ChangeRow, own, ChangeRow.undone.is_(True))
-        _mark_undone(session, record, rows, undone=not undone, whole=whole)  # undoing an undo redoes
+        _mark_undone(session, record, applied_id, undone=not undone, whole=whole)  # undoing an undo redoes

@@ -1,10 +1,11 @@
 """The context manager inside which every write to blog data happens."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 
-from sqlalchemy import func, select, text
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from blogagent import limits
@@ -12,11 +13,13 @@ from blogagent.db import Database
 from blogagent.errors import Conflict, TooLarge
 from blogagent.models import Base, Change, ChangeRow, Turn
 from blogagent.schemas.changes import ChangeDetail, ChangeOut
+from blogagent.services.changes import ids
+from blogagent.services.changes.attempts import Attempt, of_any_size
 from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.declaration import TABLES, RowKey
 from blogagent.services.changes.delta import Delta, stored_deltas
 from blogagent.services.changes.detail import change_detail
-from blogagent.services.changes.effects import store, take_effect
+from blogagent.services.changes.effects import describe, log_rows, take_effect
 from blogagent.services.changes.log import change_out
 from blogagent.services.changes.policy import authorize, is_submission, reasons_to_wait
 from blogagent.services.changes.public_text import Preview
@@ -24,6 +27,7 @@ from blogagent.services.changes.replay import replay
 from blogagent.services.changes.wording import Namer
 from blogagent.services.people.access import Actor, current
 
+T = TypeVar("T")
 PREVIEW_ROWS = 5
 
 
@@ -44,6 +48,8 @@ class Write:
     recorder: Recorder
     record: Change
     headline: str | None = None  # an order such as "Import blog.xml", put before the rendered clauses
+    # Last checks, which see the blog as it is at the commit. A large change's work sees a snapshot.
+    under_lock: list[Callable[[], object]] = field(default_factory=list)
     # The rest is set when the block ends, unless it changed nothing.
     change: ChangeOut | None = None
     preview: ChangeDetail | None = None  # if it waits
@@ -59,14 +65,30 @@ class Write:
         self.record.reasons = list(dict.fromkeys([*self.record.reasons, reason]))
 
 
-@contextmanager
-def change(db: Database, actor: Actor, *, extends: Sequence[int] = ()) -> Iterator[Write]:
+def change(db: Database, actor: Actor) -> AbstractContextManager[Write]:
     """Commit the block's writes with their record, or roll them back and store them as a preview."""
-    with db.write() as session:
+    return _change(Attempt(db), actor, ())
+
+
+def bulk_change(
+    db: Database, actor: Actor, work: Callable[[Write], T], *, extends: Sequence[int] = ()
+) -> tuple[Write, T]:
+    """A change that may have any number of rows, and holds nobody up. `work` may be called again."""
+
+    def make(attempt: Attempt) -> tuple[Write, T]:
+        with _change(attempt, actor, extends) as write:
+            result = work(write)
+        return write, result
+
+    return of_any_size(db, make)
+
+
+@contextmanager
+def _change(attempt: Attempt, actor: Actor, extends: Sequence[int]) -> Iterator[Write]:
+    with attempt.begin() as session:
         actor = current(session, actor)
-        may_wait = actor.by_agent or actor.role == "contributor"
-        write = Write(session, actor, Recorder(session, keep_bodies=may_wait), record := _new_record(actor))
-        _check_still_running(session, actor)
+        recorder = attempt.recorder(keep_bodies=actor.by_agent or actor.role == "contributor")
+        write = Write(session, actor, recorder, record := _new_record(actor))
         earlier = [session.get_one(Change, change_id) for change_id in extends]
         savepoint = session.begin_nested()
         for preview in earlier:
@@ -74,21 +96,28 @@ def change(db: Database, actor: Actor, *, extends: Sequence[int] = ()) -> Iterat
 
         yield write
 
-        deltas = [delta for delta in write.recorder.deltas() if delta.key not in write.erased]
+        deltas: Sequence[Delta] = [delta for delta in recorder.deltas() if delta.key not in write.erased]
         if not (deltas or write.erased):
+            savepoint.commit()
+            _lock(attempt, write, deltas, None)
             return
         record.headline = write.headline
         _judge(write, deltas, extends)
         savepoint.rollback() if record.reasons else savepoint.commit()
+        shown = (
+            Preview(session, record, Namer(session, deltas)).rows_to_show(deltas) if record.reasons else None
+        )
+        describe(session, record, deltas)
+        deltas = _lock(attempt, write, deltas, shown)
         for preview in earlier:
+            if preview.status != "pending":
+                raise _overlapping(preview)
             preview.status = "stale"
+        attempt.log(record)
         if record.reasons:
-            shown = Preview(session, record, Namer(session, deltas)).rows_to_show(deltas)
-            store(session, record, deltas, shown)
-            _reserve_ids(session, deltas)
+            ids.keep_previewed(session, deltas)
             write.preview = change_detail(session, actor, record, rows=PREVIEW_ROWS)
         else:
-            store(session, record, deltas)
             take_effect(session, actor, record, deltas)
         for preview in earlier:
             preview.note = f"Now part of change {record.id}."
@@ -96,7 +125,17 @@ def change(db: Database, actor: Actor, *, extends: Sequence[int] = ()) -> Iterat
         for delta in deltas[: limits.PAGE_SIZE]:
             write.touched.setdefault(delta.table, []).append(delta.id)
     if write.erased:
-        db.flush_log()
+        attempt.db.flush_log()
+
+
+def _lock(
+    attempt: Attempt, write: Write, deltas: Sequence[Delta], shown: Collection[RowKey] | None
+) -> Sequence[Delta]:
+    deltas = attempt.lock(write.actor, deltas, shown=shown)
+    _check_still_running(write.session, write.actor)
+    for last_step in write.under_lock:
+        last_step()
+    return deltas
 
 
 @contextmanager
@@ -105,8 +144,11 @@ def founding(session: Session, owner: Actor) -> Iterator[None]:
     recorder, record = Recorder(session, keep_bodies=False), _new_record(owner)
     yield
     record.final = True
-    store(session, record, deltas := recorder.deltas())
+    describe(session, record, deltas := recorder.deltas())
     record.clauses = ["Start the blog"]
+    session.add(record)
+    session.flush()
+    log_rows(session, ChangeRow, deltas, (), change_id=record.id)
     take_effect(session, owner, record, deltas)
 
 
@@ -125,13 +167,18 @@ def _new_record(actor: Actor) -> Change:
 
 
 def _take_over(write: Write, preview: Change) -> None:
+    write.recorder.expect(preview.row_count)
     if preview.status != "pending" or replay(write.recorder, stored_deltas(write.session, preview.id)):
-        raise Conflict(f"Change {preview.id} touches the same rows. Decide on it, then ask again.")
+        raise _overlapping(preview)
     for reason in preview.reasons:
         write.wait_because(reason)
     write.remark(preview.remark)
     write.record.undoes = sorted({*write.record.undoes, *preview.undoes})
     write.record.partial |= preview.partial
+
+
+def _overlapping(preview: Change) -> Conflict:
+    return Conflict(f"Change {preview.id} touches the same rows. Decide on it, then ask again.")
 
 
 def _judge(write: Write, deltas: Sequence[Delta], extends: Sequence[int]) -> None:
@@ -188,17 +235,3 @@ def _claims(deltas: Sequence[Delta]) -> set[tuple[str, str, object]]:
             else column.unique and (delta.after or {}).get(column.name)
         )
     }
-
-
-def _reserve_ids(session: Session, deltas: Sequence[Delta]) -> None:
-    """SQLite rolls its counters back with a preview, and would give the previewed ids to other rows."""
-    if session.get_bind().dialect.name != "sqlite":
-        return
-    for table in {delta.table for delta in deltas if delta.action == "create"}:
-        values = {"table": table, "id": max(delta.id for delta in deltas if delta.table == table)}
-        for statement in (
-            "INSERT INTO sqlite_sequence SELECT :table, 0 "
-            "WHERE :table NOT IN (SELECT name FROM sqlite_sequence)",
-            "UPDATE sqlite_sequence SET seq = max(seq, :id) WHERE name = :table",
-        ):
-            session.execute(text(statement), values)

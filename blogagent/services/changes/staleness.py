@@ -43,6 +43,18 @@ def retire_previews(session: Session, actor: Actor, applied: Change, deltas: Seq
             _retire(preview, key, "no longer exists")
 
 
+def clash(ours: Delta, theirs: Delta) -> str | None:
+    """Why a delta cannot follow one that it was worked out without."""
+    if theirs.after is None:
+        return "no longer exists"
+    table = TABLES[ours.table]
+    bound = {*ours.fields} - {*(table.model.set_fields if ours.after else ())} | {*table.relies_on(ours)}
+    if table.reveals(ours, clock.now()):
+        bound |= shown_fields(ours.table, with_sets=True)
+    lost = [name for name in theirs.fields if name in bound]
+    return changed_since(ours.table, lost) if lost else None
+
+
 def _touched(session: Session, moved: dict[RowKey, Delta]) -> Iterator[tuple[Change, Delta, Tracked | None]]:
     """What waiting previews would do to the rows that moved."""
     affected: dict[tuple[int, str], list[int]] = defaultdict(list)

@@ -31,6 +31,7 @@ def undo(write: Write, change_ids: Sequence[int], *, skip_conflicts: bool = Fals
             raise Conflict(f"Change {record.id} is {status_of(record)}, so there is nothing to undo.")
         if record.final:
             raise Conflict(f"Change {record.id} is final and cannot be undone.")
+    write.recorder.expect(sum(record.row_count for record in records))
     conflicts = []
     for record in sorted(records, key=lambda record: record.sequence or 0, reverse=True):
         inverse = [delta.inverse() for delta in stored_deltas(session, record.id, ~ChangeRow.undone)]

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from blogagent.models import Coauthor, Post, PostFacts, PostLink, PostTag, User, shown_status
 from blogagent.services import choices
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import facts, linking, search
+from blogagent.services.posts import backlog, facts, linking, search
 from blogagent.services.posts.tags import find_tag
 from blogagent.text import counted, listed, plain, quoted
 
@@ -98,38 +98,41 @@ def untagged(_asker: Asker, _wanted: bool) -> Met:
 
 @condition
 def q(asker: Asker, query: str) -> Met:
+    backlog.require_caught_up(asker.session)
     return Post.id.in_(select(search.matches(asker.session, query).c.id)), search.describe(query)
 
 
 @condition
-def title(_asker: Asker, part: str) -> Met:
+def title(asker: Asker, part: str) -> Met:
     holds = PostFacts.title.contains(facts.folded_title(part), autoescape=True)
-    return _with_facts(holds), f"with {quoted(part)} in the title"
+    return _with_facts(asker, holds), f"with {quoted(part)} in the title"
 
 
 @condition
-def min_words(_asker: Asker, number: int) -> Met:
-    return _with_facts(PostFacts.words >= number), f"of at least {counted(number, 'word')}"
+def min_words(asker: Asker, number: int) -> Met:
+    return _with_facts(asker, PostFacts.words >= number), f"of at least {counted(number, 'word')}"
 
 
 @condition
-def max_words(_asker: Asker, number: int) -> Met:
-    return _with_facts(PostFacts.words <= number), f"of at most {counted(number, 'word')}"
+def max_words(asker: Asker, number: int) -> Met:
+    return _with_facts(asker, PostFacts.words <= number), f"of at most {counted(number, 'word')}"
 
 
 @condition
-def missing(_asker: Asker, parts: list[str]) -> Met:
+def missing(asker: Asker, parts: list[str]) -> Met:
     lacks = or_(*(getattr(PostFacts, f"lacks_{part}") for part in parts))
-    return _with_facts(lacks), f"with {_every([_LACKS[part] for part in parts], 'or')}"
+    return _with_facts(asker, lacks), f"with {_every([_LACKS[part] for part in parts], 'or')}"
 
 
 @condition
 def links_to(asker: Asker, place: str) -> Met:
+    backlog.require_caught_up(asker.session)
     leads, said = linking.leading_to(asker.session, asker.actor, place)
     return Post.id.in_(select(PostLink.post_id).where(leads)), f"linking to {said}"
 
 
-def _with_facts(holds: ColumnElement[bool]) -> ColumnElement[bool]:
+def _with_facts(asker: Asker, holds: ColumnElement[bool]) -> ColumnElement[bool]:
+    backlog.require_caught_up(asker.session)
     return Post.id.in_(select(PostFacts.post_id).where(holds).correlate(None))
 
 

@@ -12,7 +12,7 @@ from blogagent.errors import Invalid
 from blogagent.models import Post, PostFacts
 from blogagent.schemas.selection import Order, Selection
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import search
+from blogagent.services.posts import backlog, search
 from blogagent.services.posts.conditions import CONDITIONS, Asker, Met
 from blogagent.services.posts.visibility import readable
 from blogagent.services.readers.views import counts, spans
@@ -129,6 +129,7 @@ def _in_order(session: Session, wanted: Selection, where: Sequence[ColumnElement
         case "most_read":
             return query.order_by(counts.of_post().desc(), Post.dated_at.desc(), Post.id.desc())
         case order:
+            backlog.require_caught_up(session)
             keys = [key.desc() if order == "longest" else key for key in (PostFacts.words, PostFacts.post_id)]
             return query.join(PostFacts, PostFacts.post_id == Post.id).order_by(*keys)
 

@@ -16,12 +16,12 @@ from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import facts, leftovers, search, submissions, working_copies
+from blogagent.services.posts import backlog, facts, leftovers, search, submissions, working_copies
 from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.readers.views import counts as view_counts
-from blogagent.services.rows import exists, load
+from blogagent.services.rows import Writing, exists, load
 from blogagent.services.site.redirects import redirects_at, redirects_once_at, vacated
 from blogagent.services.upkeep import findings
 from blogagent.text import CJK, plain, quoted, slugify
@@ -211,10 +211,12 @@ class Posts(Table):
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         moved = [d.id for d in deltas if d.action != "update" or d.changed("title", "content")]
-        search.reindex(session, moved)
         indexing.follow(session, moved, deleted=[d.id for d in deltas if d.action == "delete"])
-        facts.refresh(session, [d.id for d in deltas if d.action != "update" or d.changed(*facts.SOURCES)])
+        backlog.follow(session, [d.id for d in deltas if d.action != "update" or d.changed(*facts.SOURCES)])
         findings.close_mended(session, Post, {d.id for d in deltas if d.action != "create"})
+
+    def catch_up(self, session: Session) -> Writing | None:
+        return backlog.next_slice(session)
 
     def erased_with(self, session: Session, states: States) -> Iterator[RowKey]:
         yield from leftovers.of_posts(session, states)
@@ -223,6 +225,7 @@ class Posts(Table):
         return redirects_once_at(session, vacated(session, Post, states, "posts", "pages"))
 
     def after_erase(self, session: Session, states: States) -> None:
+        backlog.refresh(session, list(states))
         search.purge(session)
         view_counts.erase(session, list(states))
         working_copies.erase_for_posts(session, list(states))

@@ -9,7 +9,7 @@ from blogagent.models import Audience, Blob, Image, Redirect, Site
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import States
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import search
+from blogagent.services.posts import backlog
 from blogagent.services.posts.passages import indexing
 from blogagent.services.readers.views import spans
 from blogagent.services.rows import chunks
@@ -47,7 +47,7 @@ class Settings(Table):
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         spans.follow_setting(session)
-        search.refresh(session)  # stems follow the language
+        backlog.follow(session)  # stems follow the language
         if any(delta.changed("language") for delta in deltas):
             indexing.resume(session)
         if any(delta.changed("timezone") for delta in deltas):

@@ -11,9 +11,9 @@ from sqlalchemy.exc import DatabaseError
 
 from blogagent.db import VERSION_TABLE, Database
 from blogagent.errors import Conflict, Invalid, NotFound
-from blogagent.models import Base, Post, Site
-from blogagent.services.changes import generation
-from blogagent.services.posts.search import reindex
+from blogagent.models import Base, Site
+from blogagent.services.changes import catch_up, generation
+from blogagent.services.posts import backlog
 from blogagent.text import clip
 
 
@@ -40,9 +40,10 @@ def copy_database(source: Database, target: Database) -> Copied:
             raise taken
         copied_at = generation(reading)
         rows = {each.name: _copy_table(old, new, each) for each in Base.metadata.sorted_tables}
-        reindex(writing, writing.scalars(select(Post.id)).all())
+        backlog.follow(writing)
         if not target.is_sqlite:
             new.exec_driver_sql("ANALYZE")  # or the first queries are planned for empty tables
+    catch_up(target)
     with source.read() as reading:
         return Copied(rows, generation(reading) != copied_at)
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from blogagent.db import Database
 from blogagent.schemas.changes import ChangeOut, ErasureOut
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
-from blogagent.services.changes import change
+from blogagent.services.changes import bulk_change, change
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import bulk, tags
 from blogagent.services.upkeep import erasure, mock
@@ -18,8 +18,7 @@ router = APIRouter(tags=["bulk"])
 
 
 def _apply(db: Database, caller: Actor, service: Callable[..., object], *given: Any) -> ChangeOut | None:
-    with change(db, caller) as write:
-        service(write.session, caller, *given)
+    write, _ = bulk_change(db, caller, lambda w: service(w.session, caller, *given))
     return write.change
 
 
@@ -31,8 +30,7 @@ def retag(body: Retag, db: Db, caller: Caller) -> ChangeOut | None:
 @router.post("/bulk/replace")
 def replace_text(body: Replace, db: Db, caller: Caller) -> ChangeOut | None:
     """The answer's `remark` counts the places that were changed, and those left alone."""
-    with change(db, caller) as write:
-        write.remark(bulk.replace_text(write.session, write.actor, body))
+    write, _ = bulk_change(db, caller, lambda w: w.remark(bulk.replace_text(w.session, w.actor, body)))
     return write.change
 
 

@@ -49,6 +49,7 @@ def reject(change_id: RowId, db: Db, caller: Caller, body: Rejection | None = No
 @router.post("/{change_id}/undo")
 def undo(change_id: RowId, db: Db, caller: Caller, skip_conflicts: bool = False) -> ChangeOut | None:
     """Gives the new change. A conflict changes nothing, unless `skip_conflicts` asks to undo the rest."""
-    with changes.change(db, caller) as write:
-        changes.undo(write, [change_id], skip_conflicts=skip_conflicts)
+    write, _ = changes.bulk_change(
+        db, caller, lambda w: changes.undo(w, [change_id], skip_conflicts=skip_conflicts)
+    )
     return write.change

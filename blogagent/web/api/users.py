@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query, Response
 from blogagent.schemas.base import Id, Page, Paging
 from blogagent.schemas.changes import ChangeOut, ErasureOut
 from blogagent.schemas.users import ListedUser, UserCreate, UserFilter, UserOut, UserUpdate
-from blogagent.services.changes import change
+from blogagent.services.changes import bulk_change, change
 from blogagent.services.people import users
 from blogagent.services.upkeep import erasure
 from blogagent.web.api.common import RowId, outcome
@@ -56,8 +56,7 @@ def delete_user(
     user_id: RowId, response: Response, db: Db, caller: Caller, give_posts_to: Id | None = None
 ) -> None:
     """Their posts go to `give_posts_to`, which also merges two bylines, or else to the trash."""
-    with change(db, caller) as write:
-        users.delete_user(write.session, caller, user_id, give_posts_to)
+    write, _ = bulk_change(db, caller, lambda w: users.delete_user(w.session, caller, user_id, give_posts_to))
     outcome(write, response, None)
 
 

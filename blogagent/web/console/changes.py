@@ -52,8 +52,9 @@ def reject(change_id: RowId, body: Rejection, here: Here) -> Outcome:
 @router.post("/changes/{change_id}/undo")
 def undo(change_id: RowId, here: Here, skip_conflicts: bool = False) -> Outcome:
     try:
-        with changes.change(here.db, here.actor) as write:
-            changes.undo(write, [change_id], skip_conflicts=skip_conflicts)
+        write, _ = changes.bulk_change(
+            here.db, here.actor, lambda w: changes.undo(w, [change_id], skip_conflicts=skip_conflicts)
+        )
     except Conflict as error:
         if skip_conflicts or not error.conflicts:
             raise

@@ -4,7 +4,7 @@ from blogagent.schemas.base import Id, Paging
 from blogagent.schemas.fields import described
 from blogagent.schemas.selection import Selection
 from blogagent.schemas.users import UserCreate, UserFilter, UserUpdate
-from blogagent.services.changes import change
+from blogagent.services.changes import Write, bulk_change, change
 from blogagent.services.people import signin, users
 from blogagent.services.people.selection import choose_people
 from blogagent.services.posts import stats
@@ -78,7 +78,9 @@ def invite(user_id: RowId, here: Here) -> Outcome:
 
 @router.post("/people/{user_id}/delete")
 def delete(user_id: RowId, body: Deletion, here: Here) -> Outcome:
-    with change(here.db, here.actor) as write:
+    def work(write: Write) -> None:
         body.check(users.user_row(write.session, user_id), "This profile")
         users.delete_user(write.session, write.actor, user_id, body.give_posts_to)
+
+    write, _ = bulk_change(here.db, here.actor, work)
     return done(write.change, "/admin/people")

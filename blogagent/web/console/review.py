@@ -40,8 +40,9 @@ def check(here: Here) -> Outcome:
 
 @router.post("/findings/{finding_id}/fix")
 def fix(finding_id: RowId, here: Here) -> Outcome:
-    with changes.change(here.db, here.actor) as write:
-        findings.apply_fix(write.session, write.actor, finding_id)
+    write, _ = changes.bulk_change(
+        here.db, here.actor, lambda w: findings.apply_fix(w.session, w.actor, finding_id)
+    )
     return done(write.change)
 
 

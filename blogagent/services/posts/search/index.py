@@ -9,7 +9,7 @@ from blogagent.models import Post, Site
 from blogagent.services.posts.search.dialects import INDEX, dialect_of, is_sqlite
 from blogagent.services.posts.search.keys import entry
 from blogagent.services.posts.search.splitting import STEMMER_VERSION, stemmer_for
-from blogagent.services.rows import chunks
+from blogagent.services.rows import Writing
 
 _FORMAT = 1  # Raise it when text is split or keyed in another way. Each blog then rebuilds its index.
 _BUILT = table("post_search_built", column("recipe", Text))
@@ -24,24 +24,25 @@ def is_current(session: Session) -> bool:
     return _recipe(session) in session.scalars(select(_BUILT.c.recipe)).all()
 
 
-def refresh(session: Session) -> None:
-    reindex(session, [])
+def start_over(session: Session) -> None:
+    """The caller indexes every post again. Until then the old entries serve."""
+    session.execute(delete(_BUILT))
+    session.execute(insert(_BUILT).values(recipe=_recipe(session)))
 
 
-def reindex(session: Session, post_ids: Sequence[int]) -> None:
-    """These posts, which may be gone. If the index is not current, all posts."""
-    if not is_current(session):
-        session.execute(delete(INDEX))
-        session.execute(delete(_BUILT))
-        session.execute(insert(_BUILT).values(recipe=_recipe(session)))
-        post_ids = session.scalars(select(Post.id).order_by(Post.id)).all()
+def prepare(session: Session, post_ids: Sequence[int]) -> Writing:
+    """It also forgets those that are gone."""
     stemmer, dialect = blog_stemmer(session), dialect_of(session)
-    for chunk in chunks(post_ids):
-        session.execute(delete(INDEX).where(INDEX.c.rowid.in_(chunk)))
-        posts = select(Post.id, Post.title, Post.content).where(Post.id.in_(chunk)).order_by(Post.id)
-        entries = ((row.id, entry(row.title, row.content, stemmer)) for row in session.execute(posts))
-        if rows := [{"rowid": i, "words": e.words, "keyset": dialect.keyset(e)} for i, e in entries]:
-            session.execute(insert(INDEX), rows)
+    posts = select(Post.id, Post.title, Post.content).where(Post.id.in_(post_ids)).order_by(Post.id)
+    entries = ((row.id, entry(row.title, row.content, stemmer)) for row in session.execute(posts))
+    rows = [{"rowid": i, "words": e.words, "keyset": dialect.keyset(e)} for i, e in entries]
+
+    def write(writing: Session) -> None:
+        writing.execute(delete(INDEX).where(INDEX.c.rowid.in_(post_ids)))
+        if rows:
+            writing.execute(insert(INDEX), rows)
+
+    return write
 
 
 def purge(session: Session) -> None:
