@@ -4,8 +4,8 @@ import json
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, nullcontext
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -18,7 +18,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Invalid, Unavailable
-from blogagent.limits import LOCK_WAIT_SECONDS
+from blogagent.limits import LOCK_WAIT_SECONDS, WAITING_WRITES
 from blogagent.text import clip
 
 # Not Alembic's default name, so that another program's version table is never taken for ours.
@@ -43,6 +43,8 @@ class Database:
         self.engine = self._engine(pool_size=8)
         # Writers queue here, so that waiting for the database's lock takes one connection, not all.
         self._mutex = threading.Lock()
+        self._places = threading.Semaphore(WAITING_WRITES)
+        self.while_waiting: Callable[[], AbstractContextManager[None]] = nullcontext
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -153,12 +155,22 @@ class Database:
 
     @contextmanager
     def _queue(self, wait: float) -> Iterator[None]:
-        if not self._mutex.acquire(timeout=wait):
-            raise Unavailable(_BUSY)
+        if not self._mutex.acquire(blocking=False):
+            self._wait(wait)
         try:
             yield
         finally:
             self._mutex.release()
+
+    def _wait(self, seconds: float) -> None:
+        if not self._places.acquire(blocking=False):
+            raise Unavailable(f"{WAITING_WRITES} writes are waiting already. Try again shortly.")
+        try:
+            with self.while_waiting():
+                if not self._mutex.acquire(timeout=seconds):
+                    raise Unavailable(_BUSY)
+        finally:
+            self._places.release()
 
     def _lock(self, connection: Connection, scope: str, wait: float) -> None:
         if not self.is_sqlite:

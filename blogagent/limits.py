@@ -15,6 +15,7 @@ RENDER_SECONDS = 4  # of processor time, for one body
 IMPORT_BYTES = 2048 * MB
 NEW_ROWS_PER_TURN = 1_000
 LOCK_WAIT_SECONDS = 30
+WAITING_WRITES = 500  # in one process
 PREVIEW_CHARACTERS = 200_000  # that a model wrote, in one preview
 PAGE_SIZE = 200
 QUESTION_CHARACTERS = 1_000

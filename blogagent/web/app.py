@@ -3,7 +3,6 @@
 import asyncio
 import mimetypes
 from collections.abc import AsyncIterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
@@ -17,7 +16,7 @@ from blogagent.jobs.runner import Runner
 from blogagent.providers.base import Provider
 from blogagent.services.startup import open_blog, resume_indexing
 from blogagent.settings import Settings, load_settings
-from blogagent.web import api, console, health, mcp, problems
+from blogagent.web import api, console, health, mcp, problems, threads
 from blogagent.web.body_limit import BodyLimit
 from blogagent.web.requests import RequestLog
 from blogagent.web.site import serving
@@ -40,9 +39,8 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        # The default is a few more threads than cores, and a few writes waiting for the lock would fill it.
-        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(40))
         app.state.db = open_blog(settings)
+        threads.provide(app.state.db)
         app.state.pages = PageCache(app.state.db)
         app.state.views = ViewCounter(app.state.db)
         app.state.agent = Agent(app.state.db, model, settings)

@@ -1,11 +1,11 @@
 """`/mcp`: the blog's tools over Streamable HTTP. Each request stands alone, so any replica can serve it."""
 
-import asyncio
 from dataclasses import dataclass
 from typing import Any
 
 from fastapi import Request
 from sqlalchemy.orm import Session
+from starlette.concurrency import run_in_threadpool
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -105,12 +105,12 @@ class Endpoint:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
         if origin := request.headers.get("origin"):
-            await asyncio.to_thread(_check_origin, request, origin)
+            await run_in_threadpool(_check_origin, request, origin)
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             raise Unauthenticated("Send `Authorization: Bearer TOKEN`. `blogagent token --mcp` makes one.")
         client = Client(request.app.state.db, token.strip(), str(request.base_url))
-        manager = await asyncio.to_thread(_manager, client, await asyncio.to_thread(client.actor))
+        manager = await run_in_threadpool(_manager, client, await run_in_threadpool(client.actor))
         async with manager.run():
             await manager.handle_request(scope, receive, send)
 
@@ -135,10 +135,10 @@ def _manager(client: Client, actor: Actor) -> Any:
     from mcp.server.transport_security import TransportSecuritySettings
 
     async def list_tools(_context: Any, _params: Any) -> types.ListToolsResult:
-        return types.ListToolsResult.model_validate({"tools": await asyncio.to_thread(client.tools, actor)})
+        return types.ListToolsResult.model_validate({"tools": await run_in_threadpool(client.tools, actor)})
 
     async def call_tool(_context: Any, params: types.CallToolRequestParams) -> types.CallToolResult:
-        answer = await asyncio.to_thread(client.call, actor, params.name, params.arguments or {})
+        answer = await run_in_threadpool(client.call, actor, params.name, params.arguments or {})
         return types.CallToolResult.model_validate(answer)
 
     server = Server(

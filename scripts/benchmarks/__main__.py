@@ -7,7 +7,7 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from scripts.benchmarks import bulk, importing, pages, questions, scale, tokens, turns
+from scripts.benchmarks import bulk, importing, pages, questions, scale, tokens, turns, waiting
 from scripts.benchmarks.bench import Bench
 from tests.support import postgres
 
@@ -17,6 +17,7 @@ PARTS = {
     "scale": scale.run,
     "bulk": bulk.run,
     "import": importing.run,
+    "waiting": waiting.run,
     "tokens": tokens.run,
     "questions": questions.run,
 }

@@ -1,12 +1,10 @@
 """How long an import takes, how it grows with the file, and how pages are served meanwhile."""
 
 import statistics
-import threading
 import time
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing
 from random import Random
 
-from blogagent.errors import Unavailable
 from scripts.benchmarks.bench import NO_MODEL, opened
 from tests.support.server import Server
 
@@ -44,26 +42,6 @@ def write_wxr(path, posts):
     return path
 
 
-@contextmanager
-def writer(db):
-    """Takes the write lock again and again, and notes how long each attempt waited."""
-    waits, done = [0], threading.Event()
-
-    def write():
-        while not done.wait(0.1):
-            began = time.perf_counter()
-            with suppress(Unavailable), db.write():
-                pass
-            waits.append(time.perf_counter() - began)
-
-    (thread := threading.Thread(target=write)).start()
-    try:
-        yield waits
-    finally:
-        done.set()
-        thread.join()
-
-
 def run(bench):
     export = bench.export or write_markdown(bench.folder / "posts", bench.size(750, 20))
     database = bench.database()
@@ -85,9 +63,9 @@ def run(bench):
     costs, few = {}, bench.size(5_000, 50)
     for posts in (0, few, 4 * few):
         path = write_wxr(bench.folder / f"{posts}.xml", posts)
-        with opened(database := bench.database()) as blog, writer(blog.db) as waits:
+        with opened(database := bench.database()):
             seconds, costs[posts], megabytes = bench.timed(database, "import", path)
         name = f"WXR of {posts:,} posts, {path.stat().st_size / 2**20:.0f} MB"
-        bench.row(name, f"{seconds:.1f} s, {megabytes:.0f} MB, writers waited {max(waits):.1f} s")
+        bench.row(name, f"{seconds:.1f} s, {megabytes:.0f} MB")
     growth = (costs[4 * few] - costs[0]) / (costs[few] - costs[0])
     bench.row("4 times the posts", f"{growth:.1f} times the processor time, start-up aside")

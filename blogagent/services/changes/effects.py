@@ -17,6 +17,14 @@ from blogagent.services.people.access import Actor
 from blogagent.services.rows import chunks, exists
 
 
+def store(session: Session, record: Change, deltas: Sequence[Delta]) -> None:
+    """For a small change that is made at once, with no actor whose rights could be checked."""
+    describe(session, record, deltas)
+    session.add(record)
+    session.flush()
+    log_rows(session, ChangeRow, deltas, (), change_id=record.id)
+
+
 def describe(session: Session, record: Change, deltas: Sequence[Delta]) -> None:
     record.clauses = clauses_for(session, record, deltas)
     audiences = {TABLES[delta.table].audience(delta) for delta in deltas}

@@ -19,7 +19,7 @@ from blogagent.services.changes.capture import Recorder
 from blogagent.services.changes.declaration import TABLES, RowKey
 from blogagent.services.changes.delta import Delta, stored_deltas
 from blogagent.services.changes.detail import change_detail
-from blogagent.services.changes.effects import describe, log_rows, take_effect
+from blogagent.services.changes.effects import describe, store, take_effect
 from blogagent.services.changes.log import change_out
 from blogagent.services.changes.policy import authorize, is_submission, reasons_to_wait
 from blogagent.services.changes.public_text import Preview
@@ -144,11 +144,8 @@ def founding(session: Session, owner: Actor) -> Iterator[None]:
     recorder, record = Recorder(session, keep_bodies=False), _new_record(owner)
     yield
     record.final = True
-    describe(session, record, deltas := recorder.deltas())
+    store(session, record, deltas := recorder.deltas())
     record.clauses = ["Start the blog"]
-    session.add(record)
-    session.flush()
-    log_rows(session, ChangeRow, deltas, (), change_id=record.id)
     take_effect(session, owner, record, deltas)
 
 

@@ -91,8 +91,8 @@ _ROUTES: dict[str, _Page | _Static] = {
     "/authors/{slug}/feed.xml": _Page(pages.author_feed),
     "/authors/page/{number}": _Page(pages.authors),
     "/authors/{slug:path}": _Page(pages.author),
-    "/search": _Page(pages.search, reads_query=True),
     "/subscribe": _Page(subscribing.form),
+    "/search": _Page(pages.search, cached=False),  # its index can lag behind a large change
     "/preview/{secret}": _Page(pages.preview, cached=False),
     "/sitemap.xml": _Page(pages.sitemap),
     "/sitemap-{number}.xml": _Page(pages.sitemap),

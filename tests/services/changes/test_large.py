@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 from sqlalchemy import select
 
-from blogagent.errors import Conflict, Forbidden, Unavailable
+from blogagent.errors import Conflict, NotFound, Unavailable
 from blogagent.models import Blob, ChangeRow, Post
 from blogagent.schemas.posts import Move, Replace, Retag
 from blogagent.schemas.selection import Selection
@@ -138,7 +138,7 @@ def test_overtaken_twice_it_changes_nothing_and_names_the_post(blog, five, meanw
 def test_rights_lost_meanwhile_stop_it(blog, five, meanwhile):
     editor = blog.person("Ada", "editor")
     meanwhile.append(lambda: blog.write(users.update_user, blog.owner, editor.id, UserUpdate(role="author")))
-    with pytest.raises(Forbidden):
+    with pytest.raises(NotFound):
         large(
             blog, bulk.retag, Retag(posts=Selection(ids=[post.id for post in five]), add=["sea"]), by=editor
         )
@@ -149,7 +149,7 @@ def test_what_is_erased_meanwhile_does_not_come_back_in_the_log(blog, five, mean
     gone = blog.post("Secret", content="A secret tide.", status="trashed")
     meanwhile.append(blog.empty_trash)
     wanted = Selection(ids=[gone.id, *(post.id for post in five)])
-    with pytest.raises(Exception, match=f"no post {gone.id}"):
+    with pytest.raises(NotFound, match=f"no post {gone.id}"):
         large(blog, bulk.replace_text, Replace(posts=wanted, find="tide", replace="wave"))
     assert "secret" not in str(blog.read(lambda session: session.execute(select(ChangeRow.before)).all()))
 
