@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from blogagent.db import Database
 from blogagent.errors import BlogError
@@ -49,12 +50,22 @@ def read_decisions(message: str, history: Sequence[Message]) -> list[Decision]:
     if found := _NUMBERED.fullmatch(message.strip()):
         return [Decision(int(found[1] or found[2]), bool(found[1]), found[3])]
     approved = _BARE.get(" ".join(re.sub(r"[.!,]", " ", message.lower()).split()))
-    asked = {said.turn_id for said in history if said.role == "user"}
-    answers = [said for said in history if said.turn_id in asked]  # a job's report may have come since
-    # A routine may have answered again since they last looked.
-    if approved is None or not answers or (answers[-1].unread and answers[-1].turn_id in asked):
+    if approved is None:
         return []
-    previews = [step for step in answers[-1].steps if step["waiting"]]
+    previews = _last_previews(history)
     folded = {earlier for step in previews for earlier in (step["data"] or {}).get("replaces", ())}
     ids = dict.fromkeys(step["change_id"] for step in previews if step["change_id"] not in folded)
     return [Decision(change_id, approved) for change_id in ids]
+
+
+def _last_previews(history: Sequence[Message]) -> list[dict[str, Any]]:
+    """A job or a routine can answer at any moment, also while the person is typing their yes."""
+    asked = {said.turn_id for said in history if said.role == "user"}
+    previews: list[dict[str, Any]] = []
+    for answer in (said for said in history if said.role == "assistant"):
+        waiting = [step for step in answer.steps if step["waiting"]]
+        if answer.turn_id in asked:
+            previews = [] if answer.unread else waiting
+        elif waiting and not (previews and answer.unread):
+            previews = waiting
+    return previews

@@ -7,6 +7,7 @@ from langchain_core.messages import (
     AIMessage,
     BaseMessage,
     HumanMessage,
+    ToolCall,
     ToolMessage,
     messages_from_dict,
     messages_to_dict,
@@ -24,7 +25,9 @@ def replay(stored: Sequence[Message], statuses: Mapping[int, str]) -> list[BaseM
     asked = {message.turn_id: message.content for message in stored if message.role == "user"}
     messages: list[BaseMessage] = []
     for answer in stored:
-        if answer.transcript is not None and answer.turn_id in asked:
+        if answer.transcript == []:
+            messages += _as_exchange(answer)
+        elif answer.transcript and answer.turn_id in asked:
             messages += [HumanMessage(asked[answer.turn_id]), *messages_from_dict(answer.transcript)]
     for message in messages:
         if isinstance(message, AIMessage):
@@ -32,6 +35,17 @@ def replay(stored: Sequence[Message], statuses: Mapping[int, str]) -> list[BaseM
         if isinstance(message, ToolMessage) and (status := statuses.get(message.artifact["change_id"])):
             message.content = f"{message.content}\n[Change {message.artifact['change_id']} is now {status}.]"
     return messages
+
+
+def _as_exchange(answer: Message) -> list[BaseMessage]:
+    """A job's steps, as if the model had asked for them. They count as someone else's text."""
+    messages: list[BaseMessage] = [HumanMessage("(A job that I approved has ended.)")]
+    for number, step in enumerate(answer.steps):
+        call = ToolCall(name=step["tool"], args=step["arguments"], id=f"job_{answer.id}_{number}")
+        result = Result(step["result"], data=step["data"], exposes=True, ok=step["ok"])
+        messages += [AIMessage("", tool_calls=[call]), told := tool_message(step["tool"], call["id"], result)]
+        told.artifact["change_id"] = step["change_id"]
+    return [*messages, AIMessage("(Shown above.)")]
 
 
 def _text_only(reply: AIMessage) -> str | list[str | dict[Any, Any]]:

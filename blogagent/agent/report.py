@@ -61,11 +61,15 @@ class Report:
         if result.change:
             step.change_id, step.waiting = result.change.id, result.change.status == "pending"
         self.steps.append(step)
-        self._emit(
-            ag.ToolCallResultEvent(message_id=uuid4().hex, tool_call_id=self._call_id, content=result.text)
-        )
-        self._emit(ag.CustomEvent(name="step", value=step.model_dump()))
+        self._emit_result(step)
         self.paragraph(result.receipt)
+
+    def relay(self, answer: ChatResponse) -> None:
+        """What a job has said."""
+        for step in answer.steps:
+            self.step_started(step.tool, step.arguments)
+            self._emit_result(step)
+        self.paragraph(answer.reply)
 
     def finish(self, response: ChatResponse | None, error: str | None) -> None:
         if self.reply:
@@ -77,6 +81,12 @@ class Report:
         else:
             self._emit(ag.RunFinishedEvent(result=result, **self._ids))
         self._events.put_nowait(None)
+
+    def _emit_result(self, step: Step) -> None:
+        self._emit(
+            ag.ToolCallResultEvent(message_id=uuid4().hex, tool_call_id=self._call_id, content=step.result)
+        )
+        self._emit(ag.CustomEvent(name="step", value=step.model_dump()))
 
     def _emit(self, event: ag.BaseEvent) -> None:
         self._events.put_nowait(event)

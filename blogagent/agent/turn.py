@@ -1,16 +1,16 @@
 """One turn, from the person's message to the stored answer.
 
 1. `Agent.begin` waits for the conversation, loads its last ten messages and stores the new one.
-2. Code carries out a yes or no, and then any research plan that it approved (`plans.py`). Any other message
-   goes to the model and its tools (`loop.py`).
+2. Code carries out a yes or no. Any other message goes to the model and its tools (`loop.py`).
 3. The answer is stored with its steps and token counts, however the turn ended.
+4. If asked to, it waits for any research that it approved, and adds that job's answer (`following.py`).
 """
 
 import asyncio
 from collections.abc import Coroutine
 from typing import Any
 
-from blogagent.agent import history, outcome, plans, storage
+from blogagent.agent import following, history, outcome, storage
 from blogagent.agent.decisions import read_decisions
 from blogagent.agent.loop import Loop
 from blogagent.agent.report import Report
@@ -20,7 +20,8 @@ from blogagent.errors import BlogError
 from blogagent.providers.base import Provider
 from blogagent.providers.calls import BACKGROUND, INTERACTIVE, ModelCalls
 from blogagent.providers.failures import Blocked
-from blogagent.schemas.chat import ChatRequest, ChatResponse
+from blogagent.schemas.chat import ChatRequest, ChatResponse, Usage
+from blogagent.schemas.jobs import JobOut
 from blogagent.services.chat.turns import Answer
 from blogagent.services.people.access import Actor
 from blogagent.settings import Settings
@@ -37,10 +38,12 @@ class Agent:
     async def chat(self, person: Actor, request: ChatRequest, key: str | None = None) -> ChatResponse:
         return await (await self.begin(person, request, key)).response()
 
-    async def begin(self, person: Actor, request: ChatRequest, key: str | None = None) -> "Turn":
+    async def begin(
+        self, person: Actor, request: ChatRequest, key: str | None = None, *, with_research: bool = False
+    ) -> "Turn":
         """Start a turn in the background. Refusals, such as the rate limit, are raised from here."""
         opening = await storage.open_turn(self.db, person, request, key, self.settings)
-        return Turn(self, person, request, opening)
+        return Turn(self, person, request, opening, with_research)
 
     async def stop(self, person: Actor, conversation: str) -> None:
         """At once if the turn runs here, and otherwise when its replica next renews the lease."""
@@ -58,9 +61,14 @@ class Agent:
 
 class Turn:
     def __init__(
-        self, agent: Agent, person: Actor, request: ChatRequest, opening: storage.Opening | ChatResponse
+        self,
+        agent: Agent,
+        person: Actor,
+        request: ChatRequest,
+        opening: storage.Opening | ChatResponse,
+        with_research: bool,
     ) -> None:
-        self.agent, self.person, self.request = agent, person, request
+        self.agent, self.person, self.request, self._with_research = agent, person, request, with_research
         self.failure: BlogError | None = None
         self._stopping, self._is_routine = asyncio.Event(), person.channel == "routine"
         if isinstance(opening, ChatResponse):  # this request was answered before
@@ -87,6 +95,7 @@ class Turn:
 
     async def _repeat(self, response: ChatResponse) -> ChatResponse:
         self.report.paragraph(response.reply)
+        await self._add_research(response)
         self.report.finish(response, response.error)
         return response
 
@@ -94,6 +103,7 @@ class Turn:
         try:
             answer = await self._answer(state)
             response = await storage.store_answer(state.db, self.person, state.opening.turn_id, answer)
+            await self._add_research(response)
         except BaseException as error:
             self.report.finish(None, str(error) if isinstance(error, BlogError) else outcome.BUG)
             raise
@@ -112,15 +122,40 @@ class Turn:
         failure = None
         if not decisions:
             failure = await self._until_stopped(state, self.agent.loop.run(state, self.request.message))
-        elif approved := await asyncio.to_thread(plans.approved_in, state):
-            failure = await self._until_stopped(state, plans.carry_out(state, approved, self.agent.settings))
 
         self.failure, error = failure, str(failure) if failure else None
         state.close_reply(error)
         # Later turns are not shown what code alone answered, nor what would get them blocked too.
-        hidden = (decisions and not state.messages) or isinstance(failure, Blocked)
+        hidden = decisions or isinstance(failure, Blocked)
         transcript = None if hidden else history.transcript(state.messages, error or "(Shown above.)")
         return Answer(self.report.reply, self.report.steps, transcript, state.calls.usage, error)
+
+    async def _add_research(self, response: ChatResponse) -> None:
+        """Only to the response, since the job stores its own answer. A stop ends the wait, not the job."""
+        shown = ""
+
+        def show(job: JobOut) -> bool:
+            nonlocal shown
+            if job.doing != shown:
+                self.report.status(shown := job.doing, None)
+            return not self._stopping.is_set()
+
+        approved = [step.change_id for step in response.steps if step.tool == "approve" and step.change_id]
+        if not self._with_research:
+            return
+        for answer in await following.research_answers(self.agent.db, self.person, approved, show):
+            if isinstance(answer, JobOut):
+                response.error = following.goes_on(answer)
+                self.report.paragraph(response.error)
+            else:
+                self.report.relay(answer)
+                response.steps += answer.steps
+                response.changes += answer.changes
+                response.error = response.error or answer.error
+                response.usage = Usage(
+                    **{name: n + getattr(answer.usage, name) for name, n in response.usage}
+                )
+            response.reply = self.report.reply
 
     async def _until_stopped(self, state: TurnState, slow: Coroutine[Any, Any, None]) -> BlogError | None:
         """Hold the conversation's lease until the work ends or is stopped, and say why if it failed."""

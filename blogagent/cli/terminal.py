@@ -14,10 +14,14 @@ from rich.markdown import Markdown
 from rich.spinner import Spinner
 from rich.text import Text
 
+from blogagent import clock
+from blogagent.agent.following import goes_on
 from blogagent.agent.turn import Agent, Turn
+from blogagent.cli import chat_jobs
 from blogagent.errors import BlogError
 from blogagent.schemas.base import problems
 from blogagent.schemas.chat import ChatRequest
+from blogagent.schemas.jobs import JobOut
 from blogagent.services.people.access import Actor
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a post must not be able to drive the terminal
@@ -51,7 +55,8 @@ class Terminal:
                 self.console.print()
 
     async def say(self, message: str) -> bool:
-        """Show the answer, and tell whether the turn ran to its end."""
+        """Show the answer, and tell whether the turn and its jobs ran to their end."""
+        began = clock.now()
         try:
             turn = await self.agent.begin(
                 self.person, ChatRequest(message=message, conversation=self.conversation)
@@ -66,12 +71,24 @@ class Terminal:
             response = await turn.response()
         finally:
             signal.signal(signal.SIGINT, previous)
+        self._show(response.reply)
+        responses = [response]
+        async for answer in chat_jobs.answers(self.agent, self.person, self.conversation, began):
+            if isinstance(answer, JobOut):
+                self._show(
+                    f"\n{goes_on(answer)} It goes on while `blogagent serve` runs, or when you next chat."
+                )
+            else:
+                self._show(f"\n{answer.reply}")
+                responses.append(answer)
+        self.waiting = any(change.can_approve for each in responses for change in each.changes)
+        return not any(each.error for each in responses)
+
+    def _show(self, reply: str) -> None:
         if self.console.is_terminal:
-            self.console.print(_markdown(response.reply))
+            self.console.print(_markdown(reply))
         else:
-            print(_CONTROLS.sub("", response.reply))
-        self.waiting = any(change.can_approve for change in response.changes)
-        return response.error is None
+            print(_CONTROLS.sub("", reply), flush=True)
 
     async def _follow(self, turn: Turn) -> None:
         spinner = Spinner("dots", Text("Thinking", "dim"))

@@ -5,6 +5,7 @@ KINDS: dict[str, str] = {
     "index": "blogagent.jobs.indexing:index",
     "send_mail": "blogagent.jobs.single_mails:send_mail",
     "reminder": "blogagent.jobs.routines:remind",
+    "research": "blogagent.jobs.research:research",
     "routine": "blogagent.agent.routines:ask",
     "timed_move": "blogagent.jobs.routines:move_posts",
 }

@@ -134,7 +134,8 @@ class Runner:
             with suppress(Unavailable), self._held(run) as job:
                 if job:
                     run.renew(job)
-                    job.lease_until, job.seconds_left, job.attempt = None, None, job.attempt + 1
+                    job.lease_until = job.seconds_left = job.run_at = None
+                    job.doing, job.attempt = "", job.attempt + 1
         self._rest()
 
     def _execute(self, job_id: int) -> None:

@@ -30,6 +30,7 @@ class Message(Base):
     error: Mapped[str | None]
     steps: Mapped[list[Any]] = mapped_column(default=list)  # the tool steps, as people see them
     # The provider's own messages, for replay. Null where code answered and no model was asked.
+    # It is empty in a job's answer whose steps the model is to be shown.
     transcript: Mapped[list[Any] | None]
 
 

@@ -14,9 +14,9 @@ from pydantic import BaseModel, Field
 from blogagent import limits
 from blogagent.errors import BlogError, NotFound, Unavailable
 from blogagent.providers.calls import ModelCalls, ModelHandler
-from blogagent.providers.failures import ModelFailure, UnusableReply
+from blogagent.providers.failures import UnusableReply
 from blogagent.research import passages, search
-from blogagent.research.citations import Findings, Point, check_points
+from blogagent.research.citations import Point
 from blogagent.research.fetch import Page, fetch
 from blogagent.settings import Settings
 from blogagent.text import clip, listed, plain
@@ -60,20 +60,10 @@ class Reader:
         self.searches: list[str] = []
         self.pages: dict[str, Page] = {}
         self.problems: list[str] = []  # as Markdown clauses
-        self.findings = Findings()
-        self.failure: ModelFailure | None = None
         self._tried: set[str] = set()
 
-    async def read(self, queries: Sequence[str]) -> Findings:
-        """Raises, and invents nothing, if no page could be read or none supports an answer."""
-        try:
-            return await self._read(queries)
-        except ModelFailure as failure:
-            self.failure = failure
-            read = f" I had read {self._addresses()}." if self.pages else ""
-            raise Unavailable(f"The model failed before the research was done.{read}") from failure
-
-    async def _read(self, queries: Sequence[str]) -> Findings:
+    async def gather(self, queries: Sequence[str]) -> None:
+        """Fills `pages`. Raises, and invents nothing, if none could be read."""
         hits = await self._run_plan(queries)
         if hits and not self.small:
             await self._explore(hits)
@@ -81,15 +71,15 @@ class Reader:
             await self._read_top(hits)
         if not self.pages:
             why = listed(list(dict.fromkeys(self.problems))) or "the searches found nothing"
-            raise Unavailable(f"I could not read anything on the web, so I have no answer: {why}.")
+            raise NotFound(f"I could not read anything on the web, so I have no answer: {why}.")
+
+    async def summarise(self) -> list[Point]:
+        """They are still to be checked against the pages."""
         self.tell("Summarising")
-        points = await (self._restate() if self.small else self._summarise())
-        self.findings = check_points(points, self.pages)
-        if not self.findings.points:
-            raise NotFound(
-                f"I found no answer that I could check against the pages. I read {self._addresses()}."
-            )
-        return self.findings
+        return await (self._restate() if self.small else self._summarise())
+
+    def addresses(self) -> str:
+        return listed([f"<{page.url}>" for page in self._distinct()])
 
     async def search_web(self, query: str) -> str:
         """Search the web."""
@@ -182,9 +172,6 @@ class Reader:
 
     def _distinct(self) -> list[Page]:
         return list({page.url: page for page in self.pages.values()}.values())
-
-    def _addresses(self) -> str:
-        return listed([f"<{page.url}>" for page in self._distinct()])
 
     def _wanted(self) -> str:
         return " ".join([self.question, *self.searches])

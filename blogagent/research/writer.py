@@ -2,7 +2,7 @@
 
 from pydantic import BaseModel, Field
 
-from blogagent.errors import Unavailable
+from blogagent.errors import BlogError
 from blogagent.providers.calls import ModelCalls
 from blogagent.research.citations import Findings, check_prose
 from blogagent.text import clip
@@ -44,6 +44,6 @@ async def write(
         written = await calls.typed(Draft, _RULES + notes, material)
     body, dropped = check_prose(written.body, findings.sources)
     if not body:
-        raise Unavailable("No draft was made: what the model wrote did not pass the check of its sources.")
+        raise BlogError("No draft was made: what the model wrote did not pass the check of its sources.")
     title = clip(check_prose(written.title, findings.sources)[0] or question, 200)
     return Draft(title=title, body=body), dropped

@@ -1,4 +1,4 @@
-"""The tool that proposes research. It sends nothing: `agent/research.py` carries out an approved plan."""
+"""The tool that proposes research. It sends nothing: `jobs/research.py` carries out an approved plan."""
 
 from typing import Annotated
 

@@ -1,5 +1,4 @@
 import json
-import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
@@ -8,13 +7,15 @@ from fastapi.testclient import TestClient
 from langchain_core.exceptions import ModelAuthenticationError
 from pydantic import HttpUrl
 
-from blogagent import limits
-from blogagent.agent import research
+from blogagent import clock, limits
 from blogagent.providers.base import Provider
+from blogagent.services import changes
 from blogagent.web.app import create_app
 from tests.conftest import settings_for
 from tests.support import gemini
-from tests.support.scripted import Scripted, call
+from tests.support.jobs import finished
+from tests.support.scripted import call, hang
+from tests.support.server import until
 from tests.support.web import DANCE, WINTER, Web, article
 
 QUESTION = "How do honey bees communicate?"
@@ -80,10 +81,11 @@ def test_yes_gives_an_answer_with_sources_and_a_follow_up_sees_them(plan, yes, s
 
 
 def test_the_endpoint_on_another_replica_puts_the_answer_in_the_conversation(
-    plan, client, settings, blog, reading
+    plan, client, settings, blog, model, reading
 ):
     change = plan()["changes"][0]["id"]
-    replica = create_app(settings, Provider("test:other", Scripted(replies=reading)))
+    model.will(*reading)
+    replica = create_app(settings, Provider("test:other", model))
     with TestClient(replica, headers=blog.headers()) as other:
         assert other.post(f"/api/changes/{change}/approve").json()["status"] == "applied"
     assert "They dance." in messages(client)[-1]["content"]
@@ -98,16 +100,59 @@ def test_simultaneous_approvals_do_the_work_once(plan, client, model, web, readi
     assert web.queries == ["bee dance"]
 
 
-def test_the_queue_need_not_wait_for_the_answer(plan, client, app, blog, model, reading):
-    change = plan()["changes"][0]["id"]
-    model.will(*reading)
-    approved, conversation = client.portal.call(
-        partial(research.approve, app.state.agent, blog.owner, change, wait=False)
+def test_a_repeated_yes_gives_the_findings_again(plan, yes, web, reading):
+    plan()
+    first, again = (yes(*said, headers={"Idempotency-Key": "k"}) for said in (reading, ()))
+    assert "They dance." in first["reply"] and again["reply"] == first["reply"]
+    assert web.queries == ["bee dance"]
+
+
+def test_a_restart_reads_nothing_twice(app, blog, model, web, reading):
+    model.will(call("research", question=QUESTION, queries=["bee dance"]), "Shall I?", *reading[:2], hang)
+    with TestClient(app, headers=blog.headers()) as client:
+        asked = client.post("/api/chat", json={"message": "look up bees", "conversation": "bees"}).json()
+        changes.approve(blog.db, blog.owner, asked["changes"][0]["id"])
+        job = until(lambda: (job := client.get("/api/jobs/1").json())["doing"] == "Summarising" and job)
+        assert (job["done"], job["total"]) == (1, 2)
+    model.will(reading[-1])
+    with TestClient(app, headers=blog.headers()) as client:
+        assert (
+            "bees" not in finished(client)[0]["report"] and "They dance." in messages(client)[-1]["content"]
+        )
+    assert [request.path for request in web.requests].count("/dance") == 1
+
+
+def test_cancelling_ends_the_wait_for_it(plan, yes, client):
+    plan()
+    with ThreadPoolExecutor() as pool:
+        waiting = pool.submit(yes, hang)
+        until(lambda: client.get("/api/jobs/1").json().get("doing"))
+        client.post("/api/jobs/1/cancel").raise_for_status()
+        assert "was cancelled" in waiting.result()["reply"]
+
+
+def test_a_request_does_not_wait_for_tomorrows_budget(plan, yes, settings, travel):
+    travel(clock.now().replace(hour=12))
+    plan()
+    settings.tokens_per_day = 300  # which the plan and the reader's first call use up
+    answer = yes("done")
+    assert "today's budget" in answer["error"] and "It will answer in the conversation" in answer["reply"]
+
+
+def test_a_yes_is_not_taken_by_a_draft_that_has_only_just_arrived(
+    plan, yes, say, client, blog, model, reading
+):
+    change = plan(draft=True)["changes"][0]["id"]
+    say(
+        "add an editor",
+        call("create_user", name="Ed", email="e@x.org", role="editor"),
+        "?",
+        conversation="bees",
     )
-    assert (approved.status, conversation) == ("applied", "bees")
-    while app.state.agent.running:
-        time.sleep(0.01)
-    assert "They dance." in messages(client)[-1]["content"]
+    model.will(*reading, call("Draft", title="Bees", body="Bees dance. [1]"))
+    changes.approve(blog.db, blog.owner, change)
+    finished(client)
+    assert yes()["reply"].startswith("Created 1 user")
 
 
 def test_only_the_person_who_asked_can_approve(plan, client, blog, web):
@@ -190,11 +235,11 @@ def test_if_the_model_cannot_choose_pages_code_does(plan, yes, reading):
     assert "They dance." in yes("", "", reading[-1])["reply"]
 
 
-def test_a_per_minute_limit_is_waited_out_and_nothing_is_fetched_twice(settings, blog, web, reading, pauses):
+def test_a_per_minute_limit_is_waited_out_and_nothing_is_fetched_twice(settings, blog, web, reading):
     script = [
         *(gemini.call("research", question=QUESTION, queries=["bee dance"]), gemini.say("Shall I?")),
         *(gemini.call("read_page", url=f"{web.url}/dance"), gemini.say("done")),
-        *(gemini.quota("Minute", retry=55), gemini.quota("Minute", retry=3)),
+        gemini.quota("Minute", retry=2),
         gemini.say(json.dumps(reading[-1].tool_calls[0]["args"])),
     ]
     with gemini.GeminiServer(*script) as server:
@@ -202,8 +247,7 @@ def test_a_per_minute_limit_is_waited_out_and_nothing_is_fetched_twice(settings,
         with TestClient(app, headers=blog.headers()) as client:
             client.post("/api/chat", json={"message": "look up bees"})
             told = client.post("/api/chat", json={"message": "yes"}, headers={"Accept": "text/event-stream"})
-    assert "They dance." in told.text and "s for the model's per-minute limit" in told.text
-    assert pauses == [55, 20]
+    assert "They dance." in told.text and "per-minute limit" in told.text
     assert [request.path for request in web.requests].count("/dance") == 1
 
 

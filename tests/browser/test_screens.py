@@ -22,6 +22,7 @@ CONSOLE = [
         "/redirects",
         "/images",
         "/notes",
+        "/routines",
         "/usage",
         "/import",
         "/jobs",

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 import subprocess
@@ -9,6 +10,7 @@ from pydantic import AliasChoices
 
 from blogagent.settings import Settings
 from tests.support import gemini
+from tests.support.web import DANCE, Web
 
 ROOT = Path(__file__).parents[2]
 
@@ -80,6 +82,24 @@ def test_the_terminal_chat_previews_and_takes_a_yes(run, blog):
         and "\x1b" not in done.stdout
     )
     assert blog.get(post).status == "published"
+
+
+def test_the_terminal_chat_runs_a_job_with_no_server(run, blog):
+    with Web() as web:
+        point = {"statement": "They dance.", "url": f"{web.url}/dance", "quote": DANCE}
+        script = [
+            gemini.call("research", question="How do bees talk?", queries=[point["url"]], draft=True),
+            *map(
+                gemini.say,
+                ["Shall I?", json.dumps({"points": [point]}), '{"title": "Bees", "body": "Buzz."}'],
+            ),
+        ]
+        with gemini.GeminiServer(*script) as server:
+            model = {"GOOGLE_API_KEY": gemini.KEY, "BLOGAGENT_MODEL_URL": server.url}
+            done = run(
+                "chat", typed="bees\nyes\nyes\n", BLOGAGENT_FETCH_ALLOW=web.settings["fetch_allow"], **model
+            )
+    assert done.returncode == 0 and "They dance." in done.stdout and "Created 1 draft post" in done.stdout
 
 
 def test_a_bad_setting_is_named(run):

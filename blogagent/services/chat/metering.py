@@ -37,3 +37,8 @@ def add(session: Session, actor: Actor, work_id: str, used: Usage) -> None:
             setattr(turn, name, getattr(turn, name) + value)
     else:
         session.add(Turn(id=turn_id, user_id=actor.id, conversation="", fingerprint="", **dict(used)))
+
+
+def used_by(session: Session, actor: Actor, work_id: str) -> Usage:
+    days = session.scalars(select(Turn).where(Turn.user_id == actor.id, Turn.id.startswith(work_id))).all()
+    return Usage(**{name: sum(getattr(day, name) for day in days) for name in Usage.model_fields})

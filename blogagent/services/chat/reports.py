@@ -1,30 +1,37 @@
 """What a job says in the conversation that asked for it. It is one answer, filed as a turn of its own."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Job, Message, Turn
-from blogagent.schemas.chat import Step
+from blogagent.schemas.chat import ChatResponse, Step
+from blogagent.services.changes.log import changes_of
+from blogagent.services.chat import metering
+from blogagent.services.people.access import Actor
 
 _ENDINGS = {"done": "is done", "failed": "failed", "cancelled": "was cancelled"}
 
 
 def tell(
-    session: Session, job_id: int, text: str, steps: Sequence[Step] = (), transcript: list[Any] | None = None
+    session: Session, job_id: int, text: str, steps: Sequence[Step] = (), *, for_model: bool = False
 ) -> None:
     """For the owner alone, whereas admins see every job's report. It replaces what was told before."""
     job = session.get_one(Job, job_id)
     if conversation := _conversation_of(session, job):
         session.execute(delete(Message).filter_by(turn_id=job.turn_id))
         where = {"user_id": job.owner_id, "conversation": conversation, "turn_id": job.turn_id}
-        said = {"content": text, "steps": [step.model_dump() for step in steps], "transcript": transcript}
-        session.add(Message(role="assistant", unread=True, **where, **said))
+        said = {
+            "content": text,
+            "steps": [step.model_dump() for step in steps],
+        }
+        session.add(
+            Message(role="assistant", unread=True, transcript=[] if for_model else None, **where, **said)
+        )
 
 
-def told_by(session: Session, job: Job) -> Message | None:
+def _told_by(session: Session, job: Job) -> Message | None:
     return session.scalar(select(Message).filter_by(turn_id=job.turn_id, role="assistant"))
 
 
@@ -32,15 +39,31 @@ def report_job(session: Session, job: Job, change_id: int | None) -> None:
     """How it ended, after whatever it has told. A bare "undo" then takes back the job's change."""
     if not (conversation := _conversation_of(session, job)):
         return
-    told = told_by(session, job)
+    told = _told_by(session, job)
     steps = [Step(**step) for step in told.steps] if told else []
     has_answered = told or (job.conversation and not job.report)  # a routine answers in an ordinary turn
     if not (job.status == "done" and has_answered and change_id in (None, *(s.change_id for s in steps))):
         ending = _ending(job, change_id)
         text = f"{told.content}\n\n{ending.receipt}" if told else ending.receipt
-        tell(session, job.id, text, [*steps, ending], told.transcript if told else None)
-    if told_by(session, job):
+        tell(session, job.id, text, [*steps, ending], for_model=bool(told and told.transcript is not None))
+    if _told_by(session, job):
         session.add(Turn(id=job.turn_id, fingerprint="", user_id=job.owner_id, conversation=conversation))
+
+
+def take_answer(session: Session, actor: Actor, job_id: int) -> ChatResponse:
+    """What a job that has ended said, which then counts as read."""
+    job = session.get_one(Job, job_id)
+    reply, steps = _ending(job, None).receipt, []
+    if told := _told_by(session, job):
+        reply, steps, told.unread = told.content, [Step(**step) for step in told.steps], False
+    return ChatResponse(
+        reply=reply,
+        conversation=told.conversation if told else "",
+        steps=steps,
+        changes=changes_of(session, actor, [job.turn_id], []),
+        usage=metering.used_by(session, actor, job.turn_id),
+        error=None if job.status == "done" else job.report or "It was cancelled.",
+    )
 
 
 def _ending(job: Job, change_id: int | None) -> Step:

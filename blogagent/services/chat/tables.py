@@ -8,7 +8,7 @@ from blogagent import clock, limits
 from blogagent.errors import Conflict, Forbidden
 from blogagent.models import Audience, Change, Note, ResearchPlan, Routine
 from blogagent.services.changes import ROWS, Delta, Names, Table
-from blogagent.services.chat import routines
+from blogagent.services.chat import research_plans, routines
 from blogagent.services.people.access import Actor
 from blogagent.services.schedules import next_time
 from blogagent.text import listed, quoted
@@ -67,6 +67,11 @@ class ResearchPlans(_Personal):
         question, *queries = (quoted(text, limits.RESEARCH_CHARACTERS) for text in texts)
         draft = " for a draft" if delta.last("draft") else ""
         yield f"Allow web research{draft} on {question}, searching for {listed(queries)}"
+
+    def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
+        for delta in deltas:
+            if delta.action == "create":
+                research_plans.start(session, delta.id)
 
 
 class Routines(_Personal):

@@ -1,6 +1,6 @@
 """Starting, listing, cancelling and ending jobs. They are only rows here: `blogagent.jobs` runs them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from blogagent import clock, limits
 from blogagent.errors import Conflict, NotFound
-from blogagent.models import Change, Job, JobStatus
+from blogagent.models import Change, Job, JobStatus, Turn
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.jobs import JobOut
 from blogagent.services.chat.reports import report_job
@@ -116,6 +116,19 @@ def under_way(session: Session, actor: Actor) -> list[JobOut]:
     """The first few that are queued or running."""
     query = select(Job).where(is_under_way(), _visible_to(actor)).order_by(Job.id).limit(_UNDER_WAY)
     return [_job_out(actor, job, None) for job in session.scalars(query)]
+
+
+def asked_for(session: Session, actor: Actor, conversation: str, since: datetime) -> list[JobOut]:
+    """What a conversation asked for and is under way, and what the actor's chat has started since a time."""
+    turns = select(Turn.id).filter_by(user_id=actor.id, conversation=conversation)
+    older = Job.asked_in.in_(turns) & is_under_way()
+    new = Job.asked_in.is_not(None) & (Job.created_at >= since) & (is_under_way() | ~UNFINISHED)
+    query = select(Job).where(Job.owner_id == actor.id, older | new).order_by(Job.id)
+    return [_job_out(actor, job, None) for job in session.scalars(query)]
+
+
+def in_lanes(actor: Actor, kinds: Collection[str]) -> ColumnElement[bool]:
+    return (Job.owner_id == actor.id) & Job.kind.in_(kinds)
 
 
 def get_job(session: Session, actor: Actor, job_id: int) -> JobOut:

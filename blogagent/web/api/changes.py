@@ -1,13 +1,14 @@
+import asyncio
 from typing import Annotated
 
 from fastapi import APIRouter, Query
 
-from blogagent.agent import research
+from blogagent.agent import following
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.changes import Approval, ChangeDetail, ChangeFilter, ChangeOut, Rejection
 from blogagent.services import changes
 from blogagent.web.api.common import RowId
-from blogagent.web.deps import Caller, Db, TheAgent
+from blogagent.web.deps import Caller, Db
 
 router = APIRouter(prefix="/changes", tags=["changes"])
 
@@ -33,11 +34,10 @@ def get_change(
 
 
 @router.post("/{change_id}/approve")
-async def approve(
-    change_id: RowId, agent: TheAgent, caller: Caller, body: Approval | None = None
-) -> ChangeOut:
+async def approve(change_id: RowId, db: Db, caller: Caller, body: Approval | None = None) -> ChangeOut:
     """For a research plan, this returns when the answer is in the conversation that asked for it."""
-    change, _conversation = await research.approve(agent, caller, change_id, skip=body.skip if body else ())
+    change = await asyncio.to_thread(changes.approve, db, caller, change_id, body.skip if body else ())
+    await following.research_answers(db, caller, [change.id])
     return change
 
 

@@ -35,8 +35,9 @@ async def chat(
     The body may also be AG-UI's `RunAgentInput`, of which only the last message is read.
 
     Hanging up stops the turn, unless it has an `Idempotency-Key`, with which a retry collects its answer.
+    A yes to a research plan returns with the findings, and the research goes on after a hang-up.
     """
-    turn = await agent.begin(caller, body.request, key)
+    turn = await agent.begin(caller, body.request, key, with_research=True)
     if "text/event-stream" in request.headers.get("accept", ""):
         headers = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
         return EventSourceResponse(

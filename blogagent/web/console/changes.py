@@ -1,9 +1,7 @@
 from typing import Annotated
-from urllib.parse import urlencode
 
 from fastapi import Query, Response
 
-from blogagent.agent import research
 from blogagent.errors import Conflict
 from blogagent.schemas.base import Paging
 from blogagent.schemas.changes import ChangeFilter, Rejection
@@ -12,7 +10,6 @@ from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
 from blogagent.web.console.rendering import render
 from blogagent.web.console.visit import Here, Outcome, done, filled
-from blogagent.web.deps import TheAgent
 
 router = screen()
 
@@ -35,10 +32,8 @@ def change_page(change_id: RowId, here: Here, rows: Annotated[int, Query(ge=1, l
 
 
 @router.post("/changes/{change_id}/approve")
-async def approve(change_id: RowId, here: Here, agent: TheAgent) -> Outcome:
-    """An approved research plan is carried out in its conversation, so the person is taken there."""
-    change, conversation = await research.approve(agent, here.actor, change_id, wait=False)
-    return Outcome(location=f"/admin?{urlencode({'c': conversation})}") if conversation else done(change)
+def approve(change_id: RowId, here: Here) -> Outcome:
+    return done(changes.approve(here.db, here.actor, change_id))
 
 
 @router.post("/changes/{change_id}/reject")

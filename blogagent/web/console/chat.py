@@ -107,9 +107,6 @@ class _Activity:
                 self.words = event.tool_call_name.replace("_", " ").capitalize()
             elif isinstance(event, ag.ToolCallResultEvent):
                 self.words = ""
-            elif isinstance(event, ag.CustomEvent) and event.name == "model_status":
-                # Research says where it has got to. The model's own loading is shown by the composer.
-                self.words = event.value["words"] if turn.report.steps or self.words else ""
 
 
 async def _frames(here: Visit, turn: Turn) -> AsyncIterator[bytes]:

@@ -87,6 +87,7 @@ def test_a_plan_approved_in_the_queue_goes_on_in_its_conversation(chat, owner, m
     assert not web.requests
     point = {"statement": "They dance.", "url": f"{web.url}/dance", "quote": DANCE}
     model.will(call("read_page", url=point["url"]), "done", call("Summary", points=[point]))
-    assert owner.post(form["action"].removeprefix("/admin"))["location"] == "/admin?c=c"
-    until(lambda: not owner.page(c="c").select("[data-answering]"))
+    owner.post(form["action"].removeprefix("/admin"))
+    until(lambda: owner.page("/review").select_one(".recent .count"))
     assert "They dance." in owner.page(c="c").select_one(".fact").text
+    assert not owner.page("/review").select(".recent .count")

@@ -132,11 +132,12 @@ def test_settings_link_only_the_pages_that_the_person_may_open(owner, blog, ente
         "/redirects",
         "/images",
         "/notes",
+        "/routines",
         "/usage",
         "/import",
         "/jobs",
     ]
-    assert tabs(enter(blog.person("Ed", "editor"))) == ["/images", "/notes", "/usage", "/jobs"]
+    assert tabs(enter(blog.person("Ed", "editor"))) == ["/images", "/notes", "/routines", "/usage", "/jobs"]
 
 
 def test_token_use_is_ones_own_unless_one_is_an_admin(owner, blog, enter, say):

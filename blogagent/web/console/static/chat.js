@@ -123,11 +123,6 @@ $("#main").addEventListener("click", ({ target }) => {
   type(target.closest("[data-example]").textContent);
   box.focus();
 });
-$("#main").addEventListener("submit", (event) => {
-  if (!event.target.dataset.say || isBusy()) return;
-  event.preventDefault();
-  send(event.target.dataset.say);
-});
 document.addEventListener("refreshed", () => {
   if (streamed && "answering" in $("#thread").dataset) $("#thread > .answer:last-child").replaceWith(streamed);
 });

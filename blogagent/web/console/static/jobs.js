@@ -1,6 +1,6 @@
 // Follows running jobs. A page that knows of none asks nothing.
 
-import { $, refresh } from "./page.js";
+import { $, fetchPage, refresh } from "./page.js";
 
 let outdated = false; // a job has begun or ended since the page was fetched
 
@@ -17,10 +17,11 @@ async function follow() {
     if (!fresh.isEqualNode($("#under-way"))) $("#under-way").replaceWith(fresh);
   }
   const isAnswering = $("#stop")?.hidden === false; // refreshing would cut the stream off
-  if (outdated && $("main [data-job]") && !isAnswering) {
-    outdated = false;
-    await refresh();
-  }
+  if (!outdated || isAnswering) return;
+  outdated = false;
+  if ($("main [data-job], #thread")) return refresh();
+  const page = await fetchPage(); // for the mark on a conversation in which the job has answered
+  for (const part of page ? [".recent", "#topbar"] : []) $(part).replaceWith($(part, page));
 }
 
 (async function keepFollowing() {
