@@ -15,7 +15,7 @@ from blogagent.errors import Unavailable
 from tests.production.harness import order
 from tests.support.blog import Blog
 from tests.support.gemini import call
-from tests.support.server import command
+from tests.support.server import command, until
 
 pytestmark = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
 CAP = 1024 * limits.MB
@@ -152,3 +152,23 @@ def test_the_wait_for_the_write_lock(blog, settings, monkeypatch):
         with blog.db.write(), pytest.raises(Unavailable, match="more than 30 s"), replica.write():
             pass
         assert Blog(replica).post().id == 1
+
+
+def test_a_write_past_the_number_that_may_wait_is_refused_at_once(settings, monkeypatch):
+    monkeypatch.setattr(db, "WAITING_WRITES", 0)
+    refused = pytest.raises(Unavailable, match="writes are waiting already")
+    with closing(db.Database(settings.database_url)) as busy, busy.write(), refused, busy.write():
+        pass
+
+
+def test_pages_are_served_while_more_writes_wait_than_there_are_threads(client):
+    database, waiting = client.app.state.db, []
+    with_a_spare = database.while_waiting
+    database.while_waiting = lambda: waiting.append(1) or with_a_spare()
+    with ThreadPoolExecutor(50) as pool:
+        with database.write():
+            writes = [pool.submit(client.post, "/api/posts", json={"title": f"T{n}"}) for n in range(50)]
+            until(lambda: len(waiting) >= 50, 25)
+            assert [client.get(path).status_code for path in ("/readyz", "/", "/api/posts")] == [200] * 3
+            assert not any(write.done() for write in writes)
+        assert {write.result().status_code for write in writes} == {201}
