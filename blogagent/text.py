@@ -61,6 +61,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def duration(seconds: float) -> str:
+    size, unit = (1, "second") if seconds < 90 else (60, "minute") if seconds < 90 * 60 else (3600, "hour")
+    return counted(max(1, round(seconds / size)), unit)
+
+
 def listed(items: Sequence[str], total: int | None = None, most: int = 5, last: str = "and") -> str:
     """Such as: a, b and c. Or: a, b and 7 more."""
     shown = list(items[:most])

@@ -51,7 +51,7 @@ class TurnState:
         actor = replace(
             self.person, channel=channel, by_agent=True, exposed=exposed, turn_id=self.opening.turn_id
         )
-        return TOOLS[name].run(self.db, actor, arguments)
+        return TOOLS[name].run(self.db, actor, arguments, self.calls.provider.pace)
 
     async def uninterrupted(self, work: Callable[[], Awaitable[T]]) -> T:
         """Run it after earlier work, and then to its end: a thread cannot be stopped, and may commit."""

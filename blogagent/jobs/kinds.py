@@ -2,6 +2,7 @@
 
 KINDS: dict[str, str] = {
     "copy_images": "blogagent.jobs.remote_images:copy_images",
+    "rework_posts": "blogagent.jobs.rework:rework",
     "index": "blogagent.jobs.indexing:index",
     "send_mail": "blogagent.jobs.single_mails:send_mail",
     "reminder": "blogagent.jobs.routines:remind",

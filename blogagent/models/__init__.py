@@ -8,7 +8,7 @@ from blogagent.models.facts import PostBacklog, PostFacts, PostLink
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
-from blogagent.models.jobs import Job, JobRequest, JobStatus, StagedImage
+from blogagent.models.jobs import Job, JobRequest, JobStatus, ReworkAnswer, StagedImage
 from blogagent.models.mail import QueuedMail
 from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
@@ -85,6 +85,7 @@ __all__ = [
     "RelatedEdition",
     "RelatedPost",
     "ResearchPlan",
+    "ReworkAnswer",
     "Role",
     "Routine",
     "RoutineAction",

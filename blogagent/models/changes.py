@@ -38,6 +38,8 @@ class Change(Base):
     note: Mapped[str] = mapped_column(default="")
     undoes: Mapped[list[Any]] = mapped_column(default=list)
     partial: Mapped[bool] = mapped_column(default=False, server_default=false())  # it left some rows out
+    # Its rows do not depend on each other, so while it waits, one that goes stale is only left out.
+    divisible: Mapped[bool] = mapped_column(default=False, server_default=false())
     partly_undone: Mapped[bool] = mapped_column(default=False, server_default=false())
     reasons: Mapped[list[Any]] = mapped_column(default=list)  # why it had to wait
     headline: Mapped[str | None]  # the first of its clauses, if that does not come from its rows

@@ -70,3 +70,15 @@ class StagedImage(Base):
     width: Mapped[int]
     height: Mapped[int]
     size: Mapped[int]
+
+
+class ReworkAnswer(Base):
+    """What the model made of one piece of a post, in a job that has not ended."""
+
+    __tablename__ = "rework_answers"
+
+    job_id: Mapped[int] = mapped_column(primary_key=True)
+    post_id: Mapped[int] = mapped_column(primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)  # a hash of the piece
+    failed: Mapped[bool]
+    text: Mapped[str]  # the checked answer, or why there is none

@@ -109,8 +109,10 @@ class Post(Tracked):
     excerpt: Mapped[str] = mapped_column(default="")
     extra: Mapped[dict[str, Any]] = mapped_column(default=dict)  # imported fields that mean nothing here
     comment_status: Mapped[Literal["open", "closed"] | None] = mapped_column(Text)  # see `comments_are_open`
-    # Last, since SQLite reads a row from its start.
+    # After all that lists filter by, since SQLite reads a row from its start.
     content: Mapped[str] = mapped_column(default="", active_history=True)
+    language: Mapped[str] = mapped_column(default="", server_default="")  # a tag, or empty for the blog's
+    translation_of: Mapped[int | None] = mapped_column(index=True)  # never itself a translation
 
     tag_links: Mapped[list[PostTag]] = relationship(cascade="all, delete-orphan")
     coauthor_links: Mapped[list[Coauthor]] = relationship(cascade="all, delete-orphan")

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from blogagent import clock
 from blogagent.models import JobStatus
 from blogagent.schemas.base import Input
-from blogagent.text import counted
+from blogagent.text import duration
 
 
 class JobOut(BaseModel):
@@ -31,9 +31,8 @@ class JobOut(BaseModel):
     def progress(self) -> str:
         """Such as: 40 of 200, about 3 minutes left."""
         parts = [f"{self.done:,} of {self.total:,}"] if self.total else []
-        if (left := self.seconds_left) is not None:
-            size, unit = (1, "second") if left < 90 else (60, "minute") if left < 90 * 60 else (3600, "hour")
-            parts.append(f"about {counted(max(1, round(left / size)), unit)} left")
+        if self.seconds_left is not None:
+            parts.append(f"about {duration(self.seconds_left)} left")
         return ": ".join(filter(None, [self.doing.rstrip("."), ", ".join(parts)]))
 
 

@@ -2,7 +2,7 @@ import re
 from typing import Annotated
 from zoneinfo import available_timezones
 
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from babel.core import get_locale_identifier, parse_locale
 from pydantic import AfterValidator, BaseModel, Field, HttpUrl, StringConstraints, ValidationError
 
@@ -42,7 +42,16 @@ def language_names() -> dict[str, str]:
     return {code.replace("_", "-"): name for code, name in Locale("en").languages.items()}
 
 
-def _language(text: str) -> str:
+def language_name(tag: str, *, native: bool = False) -> str:
+    """In English, or as its speakers write it."""
+    try:
+        locale = Locale.parse(tag, sep="-")
+    except (UnknownLocaleError, ValueError):
+        return language_names().get(tag, tag)
+    return locale.get_display_name(locale if native else "en") or tag
+
+
+def language_tag(text: str) -> str:
     """A tag such as pt-BR, from that in any case or from a language's English name."""
     names = {name.lower(): code for code, name in language_names().items()}
     wanted = text.strip()
@@ -83,7 +92,7 @@ class SiteUpdate(Input):
     description: Annotated[str, Field(max_length=500)] | None = None
     address: Annotated[str, Field(max_length=300), AfterValidator(_address)] | None = None
     timezone: Annotated[str, Field(max_length=80), AfterValidator(_zone)] | None = None
-    language: Annotated[str, Field(max_length=80), AfterValidator(_language)] | None = None
+    language: Annotated[str, Field(max_length=80), AfterValidator(language_tag)] | None = None
     menu: Annotated[str, Field(max_length=10_000), AfterValidator(_menu)] | None = Field(
         None, description="A label and an address on each line. If empty, the menu lists the blog's pages."
     )

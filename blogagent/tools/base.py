@@ -14,6 +14,7 @@ from blogagent.db import Database
 from blogagent.errors import BlogError, Forbidden
 from blogagent.schemas.base import Input, problems
 from blogagent.schemas.changes import ChangeOut
+from blogagent.schemas.pace import HOSTED, Pace
 from blogagent.services import changes, references
 from blogagent.services.people.access import Actor, current
 from blogagent.tools.receipts import for_model, receipt
@@ -73,6 +74,7 @@ class Call:
     session: Session
     actor: Actor
     write: changes.Write | None = None
+    pace: Pace = HOSTED  # of the model that a job would call
 
     def user(self, reference: str | None) -> int | None:
         return references.find_user(self.session, self.actor, reference) if reference else None
@@ -105,28 +107,23 @@ class Tool:
     def schema(self) -> dict[str, Any]:
         """Only types, choices and descriptions: Gemini drops the rest, and every token is paid for."""
         full = self.arguments.model_json_schema()
-        properties = {
-            name: _bare(field)
-            for name, field in full["properties"].items()
-            if name not in self.arguments.unlisted
-        }
-        return {"type": "object", "properties": properties, "required": full.get("required", [])}
+        return _object(full, full.get("$defs", {}), self.arguments.unlisted)
 
-    def run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:
+    def run(self, db: Database, actor: Actor, given: dict[str, Any], pace: Pace = HOSTED) -> Result:
         """One call, in a transaction of its own. A refusal comes back as a result that names the cause."""
         with traces.span("execute_tool", self.name) as span:
-            if not (result := self._run(db, actor, given)).ok:
+            if not (result := self._run(db, actor, given, pace)).ok:
                 traces.failed(span, "refused")
                 result.receipt = f"Not done. {result.text}" if self.writes else ""
             return result
 
-    def _run(self, db: Database, actor: Actor, given: dict[str, Any]) -> Result:
+    def _run(self, db: Database, actor: Actor, given: dict[str, Any], pace: Pace) -> Result:
         try:
             arguments = self.arguments.model_validate(given)
             if actor.channel == "routine" and self.side_effects and self.destructive:
                 raise Forbidden("A routine cannot do that, since it would not wait in Review.")
             if self.writes:
-                result = self._write(db, actor, arguments)
+                result = self._write(db, actor, arguments, pace)
             else:
                 with db.read() as session:
                     result = self.function(Call(db, session, current(session, actor)), arguments)
@@ -138,17 +135,17 @@ class Tool:
         return result
 
     def _write(
-        self, db: Database, actor: Actor, arguments: Arguments, extends: tuple[int, ...] = ()
+        self, db: Database, actor: Actor, arguments: Arguments, pace: Pace, extends: tuple[int, ...] = ()
     ) -> Result:
         try:
             write, result = changes.bulk_change(
                 db,
                 actor,
-                lambda w: self.function(Call(db, w.session, w.actor, w), arguments),
+                lambda w: self.function(Call(db, w.session, w.actor, w, pace), arguments),
                 extends=extends,
             )
         except changes.Overlap as overlap:
-            return self._write(db, actor, arguments, (*extends, overlap.change_id))
+            return self._write(db, actor, arguments, pace, (*extends, overlap.change_id))
         remark = " ".join(filter(None, [write.record.remark, result.text]))
         if write.change is None:
             remark = remark or "Nothing changed: it was already so."
@@ -168,7 +165,16 @@ class Tool:
         return result
 
 
-def _bare(field: dict[str, Any]) -> dict[str, Any]:
+def _object(full: dict[str, Any], models: dict[str, Any], unlisted: tuple[str, ...] = ()) -> dict[str, Any]:
+    listed = {
+        name: _bare(field, models) for name, field in full["properties"].items() if name not in unlisted
+    }
+    return {"type": "object", "properties": listed, "required": full.get("required", [])}
+
+
+def _bare(field: dict[str, Any], models: dict[str, Any]) -> dict[str, Any]:
+    if "$ref" in field:  # written out, since Gemini takes no references
+        return _object(models[field["$ref"].rpartition("/")[2]], models)
     typed = next((option for option in field.get("anyOf", []) if option["type"] != "null"), {}) | field
     bare = {key: typed[key] for key in ("type", "enum", "description") if key in typed}
-    return bare | ({"items": _bare(typed["items"])} if "items" in typed else {})
+    return bare | ({"items": _bare(typed["items"], models)} if "items" in typed else {})

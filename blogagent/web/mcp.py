@@ -12,6 +12,7 @@ from starlette.types import Receive, Scope, Send
 from blogagent import __version__
 from blogagent.db import Database
 from blogagent.errors import Forbidden, Unauthenticated
+from blogagent.schemas.pace import Pace
 from blogagent.services import changes
 from blogagent.services.changes.policy import EXPOSED
 from blogagent.services.chat import notes
@@ -34,6 +35,7 @@ class Client:
     db: Database
     token: str
     base_url: str
+    pace: Pace
 
     def actor(self) -> Actor:
         with self.db.read() as session:
@@ -59,7 +61,7 @@ class Client:
 
     def call(self, actor: Actor, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
         unknown = Result(f"There is no tool {name[:60]!r}.", ok=False)
-        result = SERVED[name].run(self.db, actor, arguments) if name in SERVED else unknown
+        result = SERVED[name].run(self.db, actor, arguments, self.pace) if name in SERVED else unknown
         # The person sees only what the client passes on, so it gets what chat would show them.
         text, data = result.receipt or result.text, dict(result.data or {})
         with self.db.read() as session:
@@ -109,7 +111,8 @@ class Endpoint:
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() != "bearer":
             raise Unauthenticated("Send `Authorization: Bearer TOKEN`. `blogagent token --mcp` makes one.")
-        client = Client(request.app.state.db, token.strip(), str(request.base_url))
+        state = request.app.state
+        client = Client(state.db, token.strip(), str(request.base_url), state.agent.provider.pace)
         manager = await run_in_threadpool(_manager, client, await run_in_threadpool(client.actor))
         async with manager.run():
             await manager.handle_request(scope, receive, send)

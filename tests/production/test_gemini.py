@@ -44,6 +44,8 @@ EVERY_TOOL = [
     ("research", {"question": "Why are there tides?", "queries": ["tides"]}),  # only planned, never approved
     ("create_post", {"title": "Waves", "content": "![](https://old.example/wave.png)"}),
     ("copy_images", {}),  # likewise
+    ("rework_posts", {"task": "excerpt"}),  # likewise
+    ("edit_posts", {"edits": [{"post": "Waves", "excerpt": "On waves."}]}),
     ("delete_user", {"user": "Ada Reed"}),
     ("set_status", {"posts": ["Tides"], "to": "published"}),
 ]

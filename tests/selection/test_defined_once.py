@@ -60,8 +60,10 @@ def test_a_new_condition_is_one_field_and_its_sql(tmp_path):
 
 
 def test_tool_schemas_stay_flat():
-    for tool in TOOLS.values():
-        for argument in tool.schema["properties"].values():
+    schemas = {name: tool.schema for name, tool in TOOLS.items()}
+    schemas["edit_posts"] = schemas["edit_posts"]["properties"]["edits"]["items"]  # the one list of objects
+    for schema in schemas.values():
+        for argument in schema["properties"].values():
             assert argument.get("items", argument)["type"] in ("string", "integer", "number", "boolean")
 
 

@@ -1,6 +1,6 @@
 """Edits to a selection of posts. Each is one change, whatever the number of posts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
@@ -129,6 +129,12 @@ def describe(session: Session, actor: Actor, wanted: Selection) -> str:
 def _selected(
     session: Session, actor: Actor, wanted: Selection, *narrower: ColumnElement[bool]
 ) -> Iterator[Post]:
+    return load(session, Post, selected_ids(session, actor, wanted, *narrower))
+
+
+def selected_ids(
+    session: Session, actor: Actor, wanted: Selection, *narrower: ColumnElement[bool]
+) -> Sequence[int]:
     """Posts named by id must all be the actor's to edit. A filter takes just those that are."""
     for post_id in wanted.ids or ():
         editable_row(session, actor, post_id)
@@ -138,7 +144,7 @@ def _selected(
     if session.scalar(query.limit(1)) is None:
         yours = "" if actor.is_at_least("editor") else " that you may edit"
         raise NotFound(f"There are {chosen.phrase(0)}{yours}, so nothing changed.")
-    return load(session, Post, session.scalars(query.where(*narrower).order_by(Post.id)).all())
+    return session.scalars(query.where(*narrower).order_by(Post.id)).all()
 
 
 def _check_exclusions(session: Session, actor: Actor, wanted: Selection) -> None:

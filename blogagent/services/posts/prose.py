@@ -70,6 +70,14 @@ def regions(markdown: str) -> list[Region]:
     return sorted(found, key=lambda region: (region.start, -region.end))
 
 
+def top_blocks(markdown: str) -> list[tuple[str, str]]:
+    """The kind and text of each outermost block, with the blank lines after it. They join up to the whole."""
+    starts = [0, *(found.end() for found in _LINE_END.finditer(markdown))]
+    blocks = _block_parser().parse(markdown)
+    kinds = {0: ""} | {starts[block.map[0]]: block.type for block in blocks if block.map and not block.level}
+    return [(kinds[start], markdown[start:end]) for start, end in pairwise([*kinds, len(markdown)])]
+
+
 def heading_ids(markdown: str) -> list[str]:
     blocks = _block_parser().parse(markdown)
     return [slugify(text.content) for start, text in pairwise(blocks) if start.type == "heading_open"]

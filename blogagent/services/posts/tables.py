@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.models import Audience, Change, Comment, Post, PostTag, Tag
+from blogagent.models import Audience, Change, Comment, Post, PostTag, ReworkAnswer, Tag
 from blogagent.models.posts import comments_are_open
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
@@ -47,8 +47,9 @@ class Posts(Table):
         "published_at": "date",
         "old_paths": "redirects",
         "cover_alt": "cover description",
+        "translation_of": "original",
     }
-    told_by_value = ("title", "slug", "kind")
+    told_by_value = ("title", "slug", "kind", "language")
     outlives = ("author_id",)
     identifying = ("title", "slug")
 
@@ -229,6 +230,7 @@ class Posts(Table):
         search.purge(session)
         view_counts.erase(session, list(states))
         working_copies.erase_for_posts(session, list(states))
+        session.execute(delete(ReworkAnswer).where(ReworkAnswer.post_id.not_in(select(Post.id))))
 
 
 class Tags(Table):

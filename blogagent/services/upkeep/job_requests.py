@@ -27,6 +27,11 @@ class JobRequests(Table):
     hidden = ("user_id", "channel", "asked_in", "kind", "title", "arguments", "does")  # its phrase tells it
     final = True  # it is the job that is cancelled, or the job's change that is undone
 
+    def authorize(self, actor: Actor, delta: Delta) -> None:
+        """Anyone may ask for a job of their own. Its kind checks their rights, and again as it runs."""
+        if delta.last("user_id") != actor.id:
+            super().authorize(actor, delta)
+
     def is_public(self, session: Session, delta: Delta) -> bool:
         return False
 

@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 
 from blogagent import clock, limits
 from blogagent.errors import Conflict, NotFound
-from blogagent.models import Change, Job, JobStatus, Turn
+from blogagent.models import Change, Job, JobStatus, ReworkAnswer, Turn
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.jobs import JobOut
 from blogagent.services.chat.reports import report_job
@@ -157,6 +157,7 @@ def end(session: Session, job: Job, status: JobStatus, report: str) -> None:
     job.status, job.report, job.doing, job.finished_at = status, report, "", clock.now()
     job.lease_until = job.seconds_left = None
     staged_images.discard(session, job.id)
+    session.execute(delete(ReworkAnswer).filter_by(job_id=job.id))
     report_job(session, job, change_of(session, job))
     _prune(session, job)
 

@@ -4,10 +4,12 @@ from fastapi import APIRouter, Query
 
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.jobs import CopyImages, JobOut
+from blogagent.schemas.rework import Estimate, Rework
+from blogagent.services.posts.rework import planning
 from blogagent.services.site import remote_images
 from blogagent.services.upkeep import jobs
 from blogagent.web.api.common import RowId
-from blogagent.web.deps import Caller, Db
+from blogagent.web.deps import Caller, Db, TheAgent
 
 router = APIRouter(prefix="/jobs", tags=["jobs"])
 
@@ -26,6 +28,22 @@ def copy_images(db: Db, caller: Caller, body: CopyImages | None = None) -> JobOu
         plan = remote_images.plan(session, caller, body.host if body else None)
     with db.write() as session:
         return jobs.get_job(session, caller, remote_images.start(session, caller, plan))
+
+
+@router.post("/rework/estimate")
+def estimate_rework(body: Rework, db: Db, caller: Caller, agent: TheAgent) -> Estimate:
+    """What the same request to `/jobs/rework` would take. It starts nothing."""
+    with db.read() as session:
+        return planning.plan(session, caller, body, agent.provider.pace).estimate
+
+
+@router.post("/rework", status_code=202)
+def rework(body: Rework, db: Db, caller: Caller, agent: TheAgent) -> JobOut:
+    """Start the model's work on each selected post. It ends in one preview, the job's `change_id`."""
+    with db.read() as session:
+        plan = planning.plan(session, caller, body, agent.provider.pace)
+    with db.write() as session:
+        return jobs.get_job(session, caller, plan.start(session, caller))
 
 
 @router.get("/{job_id}")
