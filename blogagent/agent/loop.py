@@ -42,7 +42,7 @@ class Loop:
             {"messages": messages}, context=state, stream_mode=["messages"], version="v2"
         ):
             if isinstance(said := part["data"][0], AIMessage):
-                state.report.words(said.text)
+                state.report.words(state.without_links(said.text))
 
 
 def _build(model: BaseChatModel) -> Runnable[Any, Any]:

@@ -95,7 +95,8 @@ def moderate_comments(call: Call, given: Verdicts) -> Result:
     moderation.delete_comments(session, actor, chosen.get("delete", []))
     if quotes:
         more = f"; and {len(refused) - len(quotes):,} more" * (len(refused) > len(quotes))
-        return Result(f"Readers would not see: {'; '.join(quotes)}{more}.", exposes=True)
+        judged = {"comments": [row_id for ids in chosen.values() for row_id in ids]}
+        return Result(f"Readers would not see: {'; '.join(quotes)}{more}.", data=judged, exposes=True)
     return Result("No comment is waiting." if chosen and not any(chosen.values()) else "")
 
 

@@ -8,9 +8,9 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, BaseModel
 
-from blogagent.models import SubscriberSource, SubscriberStatus
+from blogagent.models import CommentStatus, SubscriberSource, SubscriberStatus
 from blogagent.text import fold
 
 Kind = Literal["post", "page"]
@@ -70,6 +70,21 @@ class Label:
     internal: bool = False
 
 
+class Remark(BaseModel):
+    """A comment."""
+
+    key: str
+    """What the source knows it by, among the comments of its post."""
+    parent: str = ""
+    name: str
+    email: str = ""
+    author: str = ""
+    """A key of `Source.people`, if the staff wrote it."""
+    status: CommentStatus
+    date: AwareDatetime | None = None
+    content: str
+
+
 @dataclass
 class Entry:
     identity: str
@@ -95,6 +110,8 @@ class Entry:
     name: str = ""
     """What links between a site's files call it. Its translations have the same name."""
     language: str = ""
+    comments: list[Remark] = field(default_factory=list)
+    comment_status: Literal["open", "closed"] | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     verbatim: dict[str, Any] | None = None
     """Columns that only blogagent's own export carries. Such an entry is taken exactly as it is."""
@@ -185,6 +202,8 @@ class Source:
     views_counted: list[tuple[date, date]] = field(default_factory=list)
     subscribers: dict[str, Reader] = field(default_factory=dict)
     mailboxes: list[KeptMailbox] = field(default_factory=list)
+    comments: dict[int, list[Remark]] = field(default_factory=dict)
+    """By the number of a post in our own export, until that post is read."""
     people_only: bool = False
     notes: Notes = field(default_factory=Notes)
 

@@ -56,6 +56,7 @@ class Report(BaseModel):
     pages: int = 0
     posts_by_status: dict[str, int] = {}
     people: int = 0
+    comments: int = 0
     tags: int = 0
     images: int = 0
     files: int = Field(0, description="Linked files, such as PDFs")
@@ -75,6 +76,7 @@ class Report(BaseModel):
         added += counts(
             page=self.pages,
             person=self.people,
+            comment=self.comments,
             tag=self.tags,
             image=self.images,
             file=self.files,

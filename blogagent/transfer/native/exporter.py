@@ -22,7 +22,7 @@ from blogagent.services.rows import load, total
 from blogagent.services.site.images import all_images, image_bytes
 from blogagent.services.site.settings import get_site
 from blogagent.text import listed, slugify
-from blogagent.transfer.native import views
+from blogagent.transfer.native import comments, views
 from blogagent.transfer.native.reader import MANIFEST, Bookkeeping, FrontMatter, Manifest, Member, Topic
 from blogagent.transfer.parsing.front_matter import dump_fields
 from blogagent.transfer.report import counts
@@ -34,6 +34,7 @@ class Exported(BaseModel):
     posts: int = 0
     pages: int = 0
     people: int = 0
+    comments: int = 0
     images: int = 0
     redirects: int = 0
     subscribers: int = 0
@@ -44,6 +45,7 @@ class Exported(BaseModel):
                 post=self.posts,
                 page=self.pages,
                 person=self.people,
+                comment=self.comments,
                 image=self.images,
                 redirect=self.redirects,
                 subscriber=self.subscribers,
@@ -112,6 +114,7 @@ def _write(session: Session, folder: Path) -> Exported:
         if status_of(post) == "published":
             redirects += [f"{quote(path, safe='/?=&')} {post.url} 301\n" for path in post.old_paths]
     _save(folder / "_redirects", "".join(redirects).encode())
+    exported.comments = comments.write_comments(session, folder / comments.FILE)
     exported.redirects = len(redirects)
     return exported
 
@@ -143,6 +146,7 @@ def _fields(post: Post, users: dict[int, User], tags: dict[int, Tag]) -> dict[st
             updated_at=post.updated_at,
             trashed_from=post.trashed_from,
             mock=post.mock,
+            comment_status=post.comment_status,
             internal_tags=[tag.name for tag in own if tag.internal],
             shadowed=shadowed,
         ),

@@ -8,7 +8,7 @@ from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
 from blogagent.errors import Invalid
 from blogagent.schemas.base import problems
-from blogagent.transfer.native import views
+from blogagent.transfer.native import comments, views
 from blogagent.transfer.parsing.dates import parse_date
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.front_matter import parse_fields
@@ -33,6 +33,7 @@ class Bookkeeping(_Lenient):
     updated_at: AwareDatetime | None = None
     trashed_from: Literal["draft", "published", "private"] | None = None
     mock: bool = False
+    comment_status: Literal["open", "closed"] | None = None
     internal_tags: list[str] = []
     shadowed: dict[str, Any] = {}
     """Imported fields whose names the export uses for something else."""
@@ -100,6 +101,8 @@ def read_manifest(path: Path, files: list[Path], source: Source) -> None:
     if (table := path.with_name(views.FILE)) in files:
         views.read_views(table, source)
     private.read(path.parent, manifest.subscribers, source)
+    if (lines := path.with_name(comments.FILE)) in files:
+        comments.read_comments(lines, source)
     folders = (path.parent / "images", path.parent / "files")
     present = {file.name: file for file in files if file.parent in folders}
     source.images = {present[file]: name for file, name in manifest.images.items() if file in present}
@@ -139,6 +142,8 @@ def read_entry(path: Path, written: dict[str, Any], body: str, source: Source) -
         tags=[*map(Label, fields.tags), *(Label(name, internal=True) for name in kept.internal_tags)],
         aliases=fields.aliases,
         file=path,
+        comments=source.comments.pop(kept.number, []),
+        comment_status=kept.comment_status,
         extra={name: value for name, value in written.items() if name not in FrontMatter.model_fields}
         | kept.shadowed,
         verbatim=kept.model_dump(include={"number", "source_key", "created_at", "updated_at", "mock"})

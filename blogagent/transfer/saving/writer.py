@@ -27,6 +27,7 @@ from blogagent.text import slugify
 from blogagent.transfer.records import Byline, Entry, Label, Person, Progress
 from blogagent.transfer.report import Report
 from blogagent.transfer.saving.addresses import Place, Slugs, place
+from blogagent.transfer.saving.comments import add_comments
 from blogagent.transfer.saving.fitting import fit_slug
 from blogagent.transfer.saving.matching import (
     follow_splits,
@@ -81,6 +82,7 @@ class Writer:
             self.session.flush()
             self._add_views([entries[index] for index in chunk], posts)
             progress("Saving", done := done + len(chunk), len(new))
+        self.report.comments = add_comments(self.session, self.source, [p.slug for p in places], self.users)
         statuses = Counter(entries[index].status for index in new if entries[index].kind == "post")
         self.report.posts_by_status = dict(statuses.most_common())
         self.report.posts, self.report.pages = statuses.total(), len(new) - statuses.total()
@@ -258,6 +260,7 @@ class Writer:
             cover=entry.cover,
             cover_alt=entry.cover_alt,
             extra=entry.extra,
+            comment_status=entry.comment_status,
             **fields,
         )
         post.tag_ids = [self.tags[self._tag_key(label.name, label.internal)].id for label in entry.tags]

@@ -64,6 +64,11 @@ def render(body: str, post_id: str, library: Library, note: Note) -> str:
     return "".join(parts)
 
 
+def with_paragraphs(html: str) -> str:
+    """For a comment, which has no blocks or shortcodes."""
+    return "".join(part if n % 2 else _paragraphs(part) for n, part in enumerate(_BOUNDARY.split(html)))
+
+
 def _paragraphs(text: str) -> str:
     """The classic editor stores a paragraph as a blank line, and a line break as a newline."""
     text = re.sub(r"<[a-zA-Z][^<>]*>", lambda tag: tag[0].replace("\n", " "), text)

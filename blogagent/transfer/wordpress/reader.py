@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from blogagent.errors import Invalid
 from blogagent.links import host_of, split_url
-from blogagent.text import counted, slugify
+from blogagent.text import slugify
 from blogagent.transfer.parsing.dates import date_in_path, parse_date
 from blogagent.transfer.parsing.html import plain_text, to_markdown
 from blogagent.transfer.records import (
@@ -28,6 +28,7 @@ from blogagent.transfer.records import (
 from blogagent.transfer.restrictions import Restriction, hold
 from blogagent.transfer.wordpress.access import own_restriction, site_restriction
 from blogagent.transfer.wordpress.body import Library, render
+from blogagent.transfer.wordpress.comments import read_comments
 from blogagent.transfer.wordpress.terms import Terms
 from blogagent.transfer.wordpress.wxr import Node, read_channel
 
@@ -160,8 +161,9 @@ class _Reader:
             entry.status = "draft"
         if "\ufffd" in entry.title + entry.content:
             note("Characters that the file had damaged show as �", "")
-        if comments := len(item.children.get("wp:comment", [])):
-            note("Comments are left out", counted(comments, "comment"), "comment", comments)
+        entry.comments = read_comments(item, meta, self.zone, note)
+        if item["wp:comment_status"]:
+            entry.comment_status = "open" if item["wp:comment_status"] == "open" else "closed"
         if item["wp:is_sticky"] == "1":
             note("Pinned and featured posts take their place by date", "")
         custom = {k: v for k, v in meta.items() if v and k[:1] not in ("_", "") and k != "footnotes"}
@@ -213,10 +215,14 @@ class _Reader:
 
     def finish(self, progress: Progress) -> Source:
         self.source.prefix = split_url(self.site)[1]
+        # Only by the account that they were signed in to, since anyone could type an author's address.
+        staff = {number: key for key, number in self.numbers.items() if number.strip("0")}
         for done, pending in enumerate(self.pending, 1):
             entry, cover = pending.entry, pending.cover
             note = self.source.notes.about(entry)
             entry.authors = [self._author(name) for name in entry.authors if name]
+            for comment in entry.comments:
+                comment.author = staff.get(comment.author, "")
             entry.cover, entry.cover_alt = self.library.attachments.get(cover, ("", ""))
             if cover not in ("", "0") and not entry.cover:
                 note("Cover images that the export lacks are left out", "")

@@ -58,5 +58,18 @@ def erase_subscriber(subscriber_id: RowId, body: Confirmed, here: Here) -> Outco
     return done(write.change, "/admin/subscribers")
 
 
+@router.post("/comments/erase/ask")
+def ask_about_deleted(here: Here) -> Outcome:
+    with here.db.read() as session:
+        return _ask(erasure.plan_comments(session, here.actor), "/admin/comments/erase", "Erase")
+
+
+@router.post("/comments/erase")
+def erase_deleted(body: Confirmed, here: Here) -> Outcome:
+    with change(here.db, here.actor) as write:
+        erasure.carry_out(write, erasure.plan_comments(write.session, write.actor), body.key)
+    return done(write.change)
+
+
 def _ask(plan: erasure.Plan, url: str, label: str) -> Outcome:
     return Outcome(dialog=render("parts/erasure.html", plan=plan.shown(), url=url, label=label))

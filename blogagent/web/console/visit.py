@@ -21,6 +21,7 @@ from blogagent.services.chat import conversations
 from blogagent.services.people import signin, users
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.returned import returned_posts
+from blogagent.services.readers.comments import finding as comments
 from blogagent.services.site import settings as site_settings
 from blogagent.services.upkeep import findings, jobs
 from blogagent.web.console.rendering import render
@@ -71,6 +72,7 @@ class Visit:
             "query": self.request.query_params,
             "link": self._link,
             "to_review": waiting.total + flagged.total + len(returned),
+            "comments_waiting": comments.waiting(session, self.actor),
             "returned": returned,
             # Names the typing that the browser holds. An id alone would be shared by blogs tried on one port.
             "writer": f"{self.actor.id}-{joined.timestamp()}",

@@ -11,8 +11,10 @@ from markupsafe import Markup
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
+from blogagent.models import Post
 from blogagent.schemas.site import SiteOut
 from blogagent.services.readers import signing_up
+from blogagent.services.readers.comments import threads
 from blogagent.services.site import indexes, public, share_links
 from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.settings import get_site
@@ -54,6 +56,9 @@ class Visit:
     def html(self, template: str, **context: Any) -> str:
         context["can_subscribe"] = self.site.subscribing and signing_up.is_open(self.session)
         return self.text(template, navigation=indexes.menu(self.session), **context)
+
+    def discussion(self, post: Post) -> threads.Discussion | None:
+        return threads.discussion(self.session, post) if self.site.comments else None
 
     def counted(self, post_id: int) -> Counted | None:
         site = self.site
@@ -117,15 +122,17 @@ def post(visit: Visit, slug: str) -> Reply:
     older, newer = public.neighbours(visit.session, row)
     (article,) = public.articles(visit.session, [row])
     links = {"older": older, "newer": newer, "related": public.related_to(visit.session, row)}
-    return Reply(
-        visit.html("post.html", post=article, canonical=article.url, **links), counted=visit.counted(row.id)
+    html = visit.html(
+        "post.html", post=article, canonical=article.url, discussion=visit.discussion(row), **links
     )
+    return Reply(html, counted=visit.counted(row.id))
 
 
 def page(visit: Visit, slug: str) -> Reply:
     row = public.find_post(visit.session, "page", slug)
     (article,) = public.articles(visit.session, [row])
-    return Reply(visit.html("page.html", post=article, canonical=article.url), counted=visit.counted(row.id))
+    html = visit.html("page.html", post=article, canonical=article.url, discussion=visit.discussion(row))
+    return Reply(html, counted=visit.counted(row.id))
 
 
 def preview(visit: Visit, secret: str) -> Reply:

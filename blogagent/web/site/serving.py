@@ -16,7 +16,7 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from blogagent.errors import NotFound
-from blogagent.web.site import files, pages, subscribing
+from blogagent.web.site import commenting, files, pages, subscribing
 from blogagent.web.site.cache import Edition, PageCache
 from blogagent.web.site.replies import Reply
 from blogagent.web.site.theming import Theme
@@ -93,6 +93,7 @@ _ROUTES: dict[str, _Page | _Static] = {
     "/authors/{slug:path}": _Page(pages.author),
     "/subscribe": _Page(subscribing.form),
     "/search": _Page(pages.search, cached=False),  # its index can lag behind a large change
+    "/comment": _Page(commenting.form, cached=False),
     "/preview/{secret}": _Page(pages.preview, cached=False),
     "/sitemap.xml": _Page(pages.sitemap),
     "/sitemap-{number}.xml": _Page(pages.sitemap),
@@ -108,6 +109,7 @@ def install(app: FastAPI) -> None:
         Route(path, endpoint, methods=["GET"], include_in_schema=False) for path, endpoint in _ROUTES.items()
     ]
     app.router.routes += subscribing.ROUTES
+    app.router.routes.append(commenting.ROUTE)
 
     async def unrouted(scope: Scope, receive: Receive, send: Send) -> None:
         for_reader = scope.get("method") in ("GET", "HEAD") and not _FOR_PROGRAMS.match(scope["path"])

@@ -21,6 +21,7 @@ from markupsafe import Markup
 
 from blogagent import limits, markup
 from blogagent.errors import Invalid
+from blogagent.markup.comments import render_comment
 from blogagent.services.site.public import Article
 from blogagent.text import CJK, counted
 from blogagent.web.site.replies import FOREVER, Reply
@@ -90,6 +91,11 @@ def _body(markdown: str, remote_images: bool = True) -> Markup:
     return Markup(markup.render_post(markdown, remote_images=remote_images))
 
 
+@cached(LRUCache(16 * limits.MB, lambda html: 2 * len(html) + 500), condition=Condition())
+def _comment(markdown: str) -> Markup:
+    return Markup(render_comment(markdown))
+
+
 @jinja2.pass_context
 def _local(context: jinja2.runtime.Context, instant: datetime) -> datetime:
     return instant.astimezone(ZoneInfo(context["site"].timezone))
@@ -130,6 +136,7 @@ _FILTERS: dict[str, Any] = {
     "absolute": _absolute,
     "absolute_links": markup.with_absolute_links,
     "body": _body,
+    "comment": _comment,
     "counted": counted,
     "day": _day,
     "direction": lambda language: _locale(str(language).strip()).text_direction,

@@ -1,0 +1,85 @@
+"""A reader's comment, from the form to the queue."""
+
+import math
+import re
+from datetime import timedelta
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from blogagent import clock, limits
+from blogagent.errors import Conflict, Invalid, RateLimited
+from blogagent.models import Comment, CommentArrival, Post, User, is_public
+from blogagent.schemas.comments import Submission
+from blogagent.services.changes.visitors import by_visitor
+from blogagent.services.posts.visibility import has_byline
+from blogagent.services.readers.comments import threads
+from blogagent.services.readers.comments.finding import outside_trash
+from blogagent.services.rows import exists, total
+from blogagent.services.site.settings import get_site
+from blogagent.services.upkeep.tombstones import mark
+from blogagent.text import counted, fold
+
+_WINDOW = timedelta(minutes=limits.COMMENT_MINUTES)
+_HELD = Comment.status == "pending"
+_STAFF_MARK = "staff"  # as the theme words it
+
+
+def is_new(session: Session, post_id: int, parent_id: int | None, sent: Submission, client: str) -> bool:
+    """Raises if it is refused. This only reads, so junk that fails it never takes the write lock."""
+    threads.open_post(session, post_id)
+    if parent_id and not threads.answerable(session, post_id, parent_id):
+        raise Conflict(
+            "The comment that you answered is gone. Send yours again, and it will stand by itself."
+        )
+    same = Comment.parent_id == parent_id, Comment.name == sent.name, Comment.content == sent.content
+    if exists(session, Comment, Comment.post_id == post_id, *same):
+        return False
+    _check_rate(session, client)
+    if is_full(session, post_id):
+        raise RateLimited("So many comments are waiting that no more can be taken. Try again later.", 3600)
+    if _passes_for_staff(session, sent.name):
+        raise Invalid("That name could be taken for one of the blog's own. Please use another.")
+    return True
+
+
+def receive(session: Session, post_id: int, parent_id: int | None, sent: Submission, client: str) -> None:
+    """It is held, so no page changes with it."""
+    if is_new(session, post_id, parent_id, sent, client):
+        session.execute(delete(CommentArrival).where(CommentArrival.at <= clock.now() - _WINDOW))
+        session.add(CommentArrival(client=mark(client), at=clock.now()))
+        with by_visitor(session):
+            session.add(Comment(post_id=post_id, parent_id=parent_id, **sent.model_dump()))
+
+
+def is_full(session: Session, post_id: int | None) -> bool:
+    """One post's share is limited too, so that junk sent there does not shut every other."""
+    return (
+        total(session, Comment, _HELD, Comment.post_id == post_id) >= limits.HELD_COMMENTS_PER_POST
+        or total(session, Comment, _HELD, outside_trash()) >= limits.HELD_COMMENTS
+    )
+
+
+def _check_rate(session: Session, client: str) -> None:
+    theirs = select(CommentArrival.at).filter_by(client=mark(client)).order_by(CommentArrival.at.desc())
+    oldest = session.scalar(theirs.offset(limits.COMMENTS_PER_CLIENT - 1).limit(1))
+    if oldest and (wait := math.ceil((oldest + _WINDOW - clock.now()).total_seconds())) > 0:
+        minutes = counted(math.ceil(wait / 60), "minute")
+        raise RateLimited(f"That is a lot of comments in a short time. Try again in {minutes}.", wait)
+
+
+def _passes_for_staff(session: Session, name: str) -> bool:
+    """Only names that readers know already count, so that the form gives away nobody's account."""
+    letters = _letters(name)
+    if _STAFF_MARK in re.findall(r"\w+", fold(name)) or letters == _letters(get_site(session).title):
+        return True
+    return any(
+        exists(session, Post, has_byline(user_id), is_public())
+        or exists(session, Comment, Comment.user_id == user_id, Comment.status == "approved")
+        for user_id, known in session.execute(select(User.id, User.name)).all()
+        if _letters(known) == letters
+    )
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", fold(name)) or name
