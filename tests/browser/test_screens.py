@@ -10,11 +10,13 @@ from blogagent.services.site import images
 from blogagent.services.site import settings as site_settings
 from tests.browser.steps import autosaved, choose, press
 from tests.support.blog import picture
+from tests.support.comments import comment, reply
 from tests.support.loopback import Loopback, Response
 from tests.support.scripted import call, together
 
 CONSOLE = [
     *("", "/review", "/posts", "/posts?status=trashed", "/posts/new", "/posts/1", "/posts/1/revisions"),
+    *("/comments", "/comments?post=1"),
     *("/people", "/people/1", "/people/2", "/changes", "/changes/4", "/conversations", "/tokens"),
     *(
         "/settings",
@@ -32,6 +34,7 @@ CONSOLE = [
         "/nowhere",
     ),
 ]
+MORE_OF_THE_SITE = ["/search?q=more", "/comment?post=1&parent=1", "/comment?post=1&sent=1", "/nowhere"]
 ARTICLE = """Words, a [link](/posts/gone) and a note.[^1]
 
 ## A heading
@@ -56,7 +59,9 @@ def tour(page, blog, db, tell):
     """Fills every screen, with `words` wherever a person or a model can put text, and visits each."""
 
     def tour(words, content):
-        blog.write(site_settings.update_site, blog.owner, SiteUpdate(title=words, description=words))
+        blog.write(
+            site_settings.update_site, blog.owner, SiteUpdate(title=words, description=words, comments=True)
+        )
         tom = blog.person(words, "contributor", email="tom@example.com", bio=words)
         fields = {"content": content, "excerpt": words, "tags": [words[:100]], "status": "published"}
         post = blog.post(words, slug="one", author_id=tom.id, **fields)
@@ -67,6 +72,8 @@ def tour(page, blog, db, tell):
         blog.write(notes.remember, blog.owner, NoteCreate(text=words))
         blog.write(images.add_image, blog.owner, picture("red"), words)
         blog.subscriber(f"{'long' * 15}@example.com", name=words)
+        reply(blog, comment(blog, post, content, name=words), content)
+        comment(blog, post, words, name=words)
         blog.token()
         blog.check()
         page.goto("/admin/posts/new")
@@ -96,7 +103,7 @@ def tour(page, blog, db, tell):
         archives = [
             page.locator(f"a[href^='/{kind}/']").first.get_attribute("href") for kind in ("tags", "authors")
         ]
-        for path in (link, "/", "/posts/one", "/pages/about", *archives, "/search?q=more", "/nowhere"):
+        for path in (link, "/", "/posts/one", "/pages/about", *archives, *MORE_OF_THE_SITE):
             page.goto(path)
             yield path
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from blogagent import clock
 from blogagent.errors import NotFound
-from blogagent.models import Change, ChangeRow, Coauthor, Credential, Post, User
+from blogagent.models import Change, ChangeRow, Coauthor, Comment, Credential, Post, User
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import user_row
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags
@@ -98,8 +98,11 @@ def remove_mock_data(session: Session, actor: Actor) -> Spared:
     if not post_ids and not user_ids:
         raise NotFound("There is no mock data to remove.")
     kept_posts = _edited(session, Post, {"title", "content"})
-    tags = set()
-    for post in load(session, Post, [post_id for post_id in post_ids if post_id not in kept_posts]):
+    tags, going = set(), sorted(set(post_ids) - kept_posts)
+    for chunk in chunks(going):
+        for comment in session.scalars(select(Comment).where(Comment.post_id.in_(chunk))).all():
+            session.delete(comment)
+    for post in load(session, Post, going):
         tags.update(post.tag_ids)
         session.delete(post)
     drop_if_unused(session, tags)

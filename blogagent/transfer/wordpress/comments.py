@@ -18,7 +18,7 @@ from blogagent.transfer.wordpress.wxr import Node
 _STATUSES: dict[str, CommentStatus] = {"1": "approved", "spam": "spam"}  # any other waits
 _MENTIONS = ("pingback", "trackback", "webmention")
 _KEPT = COMMENT_TAGS | {"b", "del", "i"}
-_BLOCK = re.compile(r"<(/?)(?:h[1-6]|tr|d[td]|div|address|figure)\b[^<>]*>", re.I)
+_BLOCK = re.compile(r"</?(?:h[1-6]|tr|d[td]|div|address|figure)\b[^<>]*>", re.I)
 _IMAGE = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]*)["'][^<>]*>""", re.I)
 
 
@@ -68,6 +68,6 @@ def _key(node: Node) -> str:
 
 def _markdown(html: str) -> str:
     """What a comment here cannot show keeps its words, and an image its address."""
-    html = _IMAGE.sub(r' <a href="\1">\1</a> ', _BLOCK.sub(r"<\1p>", with_paragraphs(html)))
+    html = _IMAGE.sub(r' <a href="\1">\1</a> ', _BLOCK.sub("<p>", with_paragraphs(html)))
     html = re.sub(r"(?i)</t[dh]>", " ", html)
     return to_markdown(nh3.clean(html, _KEPT, attributes={"*": set(), "a": {"href"}}), lambda *_: None)
