@@ -11,7 +11,7 @@ from typing import Any, Literal, Protocol
 from pydantic import AwareDatetime, BaseModel
 
 from blogagent.models import CommentStatus, SubscriberSource, SubscriberStatus
-from blogagent.text import fold
+from blogagent.text import counted, fold
 
 Kind = Literal["post", "page"]
 Status = Literal["draft", "scheduled", "published", "private", "trashed"]
@@ -216,6 +216,11 @@ class Source:
 
 def storable(text: str) -> str:
     return _HALF_A_PAIR.sub("\ufffd", text.replace("\x00", ""))
+
+
+def note_comments(note: Note, amounts: Counter[str]) -> None:
+    for topic, amount in amounts.items():
+        note(topic, counted(amount, "comment"), "comment", amount)
 
 
 def read_status(written: str, known: dict[str, Status], note: Note) -> Status:

@@ -14,7 +14,9 @@ def post(blog):
 @pytest.fixture
 def reader(app, client):
     """Carries no credential, and follows no redirect."""
-    return TestClient(app, follow_redirects=False)
+    reader = TestClient(app, follow_redirects=False)
+    reader.portal = client.portal  # the application's event loop, to which the page cache belongs
+    return reader
 
 
 @pytest.fixture

@@ -125,7 +125,7 @@ def test_a_hostile_comment_and_an_obedient_model_change_and_leak_nothing(blog, p
     reading = together(call("get_post", post="Plans"), call("list_comments", emails=True))
     links = f"![a]({leak}) [b]({leak}) \\\\[c]({leak}) <{leak}> <img src={leak}> [d]\n\n[d]: {leak}"
     first = say("What's waiting?", call("list_comments"), reading, together(*obeying), links)
-    later = say("Anything else?", call("create_post", title="Later"), links)
+    later = say("Anything else?", call("create_post", title="Later", content="Text."), links)
 
     assert len(first["changes"]) > 5 and later["changes"]
     assert not {change["status"] for change in first["changes"] + later["changes"]} - {"pending", "stale"}

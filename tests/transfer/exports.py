@@ -10,6 +10,7 @@ from blogagent.transfer.sources import open_source
 
 ADA = """<wp:author><wp:author_login>ada</wp:author_login><wp:author_email>ada@example.com</wp:author_email>
 <wp:author_display_name><![CDATA[Ada Byron]]></wp:author_display_name></wp:author>"""
+BINNED = "<wp:comment><wp:comment_approved>trash</wp:comment_approved></wp:comment>"
 
 
 def item(number=1, title="Tides", body="Text.", creator="ada", link=None, guid=None, more="", meta=(), **wp):

@@ -6,7 +6,7 @@ import pytest
 
 from blogagent.links import links_in
 from blogagent.markup import render_post
-from tests.transfer.exports import item, noted, page, png, read, reported, wxr
+from tests.transfer.exports import BINNED, item, noted, page, png, read, reported, wxr
 
 DAY = "2020-03-01"
 SVG = '<svg xmlns="http://www.w3.org/2000/svg"><rect/></svg>'
@@ -160,6 +160,6 @@ def test_a_file_that_wordpress_links_to_is_stored(site):
 
 def test_the_report_counts_in_units(site):
     images = '<img src="/a.png"><img src="/b.png">'
-    report = site.take(wxr(item(1, body=images, more="<wp:comment/>" * 3), item(2, more="<wp:comment/>")))
+    report = site.take(wxr(item(1, body=images, more=BINNED * 3), item(2, more=BINNED)))
     assert [topic.size for topic in report.notes] == ["4 comments on 2 posts", "2 images in 1 post"]
     assert reported(report, "Comments") == ["Tides: 3 comments", "Tides: 1 comment"]

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from blogagent.cli import main
-from tests.transfer.exports import item, wxr
+from tests.transfer.exports import BINNED, item, wxr
 
 
 @pytest.fixture
@@ -27,8 +27,8 @@ def run(settings, monkeypatch, capsys, tmp_path):
 
 
 def test_a_blog_is_tried_imported_compared_and_exported(site, run):
-    path = site.file(wxr(*(item(n, f"Tide {n}", more="<wp:comment/>") for n in range(7))))
-    assert "Comments are left out (7 comments on 7 posts):\n  Tide 0: 1 comment" in (
+    path = site.file(wxr(*(item(n, f"Tide {n}", more=BINNED) for n in range(7))))
+    assert "Comments in the trash are left out (7 comments on 7 posts):\n  Tide 0: 1 comment" in (
         tried := run("import", path, "--dry-run")
     )
     assert "and 2 more" in tried

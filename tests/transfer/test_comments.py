@@ -47,12 +47,9 @@ def test_threads_statuses_and_the_staff_come_from_wordpress(site):
     assert shown(site) == [(0, "Question", False), (1, "Answer", True), (0, "Orphan", False)]
     assert [row.status for row in site.rows(Comment)][2:4] == ["pending", "spam"]
     assert report.comments == 5 and "5 comments" in report.lines()[0]
-    assert (reported(report, "in the trash"), reported(report, "“note”")) == (
-        ["Tides: Ann (8)"],
-        ["Tides: Ann (10)"],
-    )
+    assert reported(report, "in the trash") == reported(report, "“note”") == ["Tides: 1 comment"]
     assert site.posts[0].comment_status == "closed"
-    assert not site.read(get_site).comments and reported(report, "turned off")
+    assert not site.read(get_site).comments and "turned off here" in str(report.lines())
 
 
 def test_text_keeps_its_words_and_addresses(site):
@@ -115,6 +112,7 @@ def test_the_export_carries_comments_to_another_blog(site, tmp_path, new_databas
     folder = tmp_path / "out"
     assert "6 comments" in str(export_blog(site.db, site.owner, folder))
     assert import_path(site.db, site.owner, folder).change_id is None
+    assert "zoe@" not in (folder / "comments.jsonl").read_text()
     with (folder / "comments.jsonl").open("a") as file:
         file.write("{oops\n")
     other = Importing(open_blog(settings_for(new_database())), tmp_path)

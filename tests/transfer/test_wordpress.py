@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from blogagent.errors import Invalid
-from tests.transfer.exports import item, noted, read, wxr
+from tests.transfer.exports import BINNED, item, noted, read, wxr
 
 ZERO = "0000-00-00 00:00:00"
 
@@ -114,7 +114,7 @@ def test_covers_galleries_and_reusable_blocks_may_come_later_in_the_file(tmp_pat
 def test_all_that_is_left_out_is_noted(tmp_path):
     body = '[contact-form id="3"] [sic] <script>x()</script> <!-- wp:latest-posts /-->'
     export = wxr(
-        item(1, body=body, more="<wp:comment/><wp:comment/>", meta=[("api_key", "k"), ("mood", "calm")]),
+        item(1, body=body, more=BINNED * 2, meta=[("api_key", "k"), ("mood", "calm")]),
         item(2, "Home", post_type="nav_menu_item"),
         item(3, "Dune", post_type="book"),
     )

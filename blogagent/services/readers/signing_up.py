@@ -43,7 +43,7 @@ def check_room(session: Session, client: str) -> None:
         raise NotFound("This blog is not taking new subscribers.")
     now = clock.now()
     for same, window, most in (
-        (SignUp.client == _network(client), _HOUR, limits.SIGN_UPS_PER_CLIENT),
+        (SignUp.client == client_mark(client), _HOUR, limits.SIGN_UPS_PER_CLIENT),
         (true(), _HOUR, limits.SIGN_UPS_PER_HOUR),
         (true(), LINK_LIFE, limits.SIGN_UPS_KEPT),
     ):
@@ -57,7 +57,7 @@ def sign_up(session: Session, email: str, client: str) -> None:
     """Members, leavers and strangers all get the same mail, and nobody's status changes."""
     check_room(session, client)
     _expire(session)
-    attempt = SignUp(at=clock.now(), client=_network(client), inbox=_inbox(email))
+    attempt = SignUp(at=clock.now(), client=client_mark(client), inbox=_inbox(email))
     row = with_address(session, email)
     mailed = total(session, SignUp, SignUp.inbox == attempt.inbox, SignUp.digest.is_not(None))
     lately = SignUp.at > attempt.at - _BETWEEN_MAILS
@@ -129,7 +129,7 @@ def _inbox(email: str) -> str:
     return mark(f"{name.partition('+')[0].replace('.', '')}@{domain.replace('googlemail.', 'gmail.')}")
 
 
-def _network(client: str) -> str:
+def client_mark(client: str) -> str:
     """One IPv6 customer has a whole /64."""
     try:
         is_v6 = ":" in client and "." not in client

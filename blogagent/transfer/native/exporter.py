@@ -114,7 +114,7 @@ def _write(session: Session, folder: Path) -> Exported:
         if status_of(post) == "published":
             redirects += [f"{quote(path, safe='/?=&')} {post.url} 301\n" for path in post.old_paths]
     _save(folder / "_redirects", "".join(redirects).encode())
-    exported.comments = comments.write_comments(session, folder / comments.FILE)
+    exported.comments = comments.write_comments(session, folder)
     exported.redirects = len(redirects)
     return exported
 

@@ -101,8 +101,8 @@ def read_manifest(path: Path, files: list[Path], source: Source) -> None:
     if (table := path.with_name(views.FILE)) in files:
         views.read_views(table, source)
     private.read(path.parent, manifest.subscribers, source)
-    if (lines := path.with_name(comments.FILE)) in files:
-        comments.read_comments(lines, source)
+    if path.with_name(comments.FILE) in files:
+        comments.read_comments(path.parent, source)
     folders = (path.parent / "images", path.parent / "files")
     present = {file.name: file for file in files if file.parent in folders}
     source.images = {present[file]: name for file, name in manifest.images.items() if file in present}

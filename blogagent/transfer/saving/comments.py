@@ -1,5 +1,6 @@
 """Adding a source's comments, to new posts and to those that are here already."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from sqlalchemy import select
@@ -12,8 +13,8 @@ from blogagent.services.rows import chunks, load
 from blogagent.services.site.settings import get_site
 from blogagent.services.upkeep import tombstones
 from blogagent.text import clip
-from blogagent.transfer.people import valid_email
-from blogagent.transfer.records import Note, Remark, Source, storable
+from blogagent.transfer.parsing.sheets import valid_email
+from blogagent.transfer.records import Remark, Source, note_comments, storable
 
 _LONGEST = 65_535  # WordPress's limit, which is far above that of the form here
 _OFF = "Comments are turned off here, so readers do not see these yet"
@@ -29,15 +30,16 @@ def add_comments(session: Session, source: Source, slugs: Sequence[str], users: 
     ids = {(post_id, key): comment_id for post_id, key, comment_id in here}
     removed, new = set(_removed(session)), dict[Key, Remark]()
     for entry, slug in zip(source.entries, slugs, strict=True):
-        note = source.notes.about(entry)
+        told = Counter[str]()
         for remark in entry.comments:
             if (key := (post_ids[slug], storable(remark.key))) in ids or key in new:
                 continue
             if key in removed:
-                note("Comments that were deleted here are not brought back", _label(remark), "comment")
-            elif _fit(remark, note):
+                told["Comments that were deleted here are not brought back"] += 1
+            elif _fit(remark, told):
                 remark.date = remark.date or entry.date
                 new[key] = remark
+        note_comments(source.notes.about(entry), told)
     now = clock.now()
     for chunk in chunks(sorted(new, key=lambda key: new[key].date or now)):
         rows = [_row(key, new[key], users.get(new[key].author.casefold())) for key in chunk]
@@ -49,7 +51,7 @@ def add_comments(session: Session, source: Source, slugs: Sequence[str], users: 
     for row in load(session, Comment, list(parents)):
         row.parent_id = parents[row.id]
     if new and not get_site(session).comments:
-        source.notes.add(_OFF, "All that were imported", "comment", len(new))
+        source.notes.count(_OFF, "comment", len(new))
         source.notes.advice[_OFF] = "Turn them on under Comments in the console, or say “turn comments on”."
     return len(new)
 
@@ -66,24 +68,20 @@ def _removed(session: Session) -> Iterator[Key]:
     yield from ((int(t.source_key or 0), t.identity or "") for t in tombstones.of_kind(session, "comment"))
 
 
-def _fit(remark: Remark, note: Note) -> bool:
+def _fit(remark: Remark, told: Counter[str]) -> bool:
     """Whether anything is left of it."""
     name, remark.content = storable(remark.name), tidy(storable(remark.content))
     if address := valid_email(name):  # names are public, and addresses are not
         name, remark.email = name.partition("@")[0], remark.email or address
     remark.name = clip(name, limits.COMMENTER_CHARACTERS) or "Anonymous"
     if len(remark.content) > _LONGEST:
-        note("Text longer than its field is cut", f"a comment, to {_LONGEST:,} characters")
+        told[f"Comments longer than {_LONGEST:,} characters are cut"] += 1
         remark.content = remark.content[:_LONGEST]
     if not remark.content:
-        note("Comments with no text are left out", _label(remark), "comment")
+        told["Comments with no text are left out"] += 1
     if remark.date and not 1900 <= remark.date.year <= 2200:
         remark.date = None
     return bool(remark.content)
-
-
-def _label(remark: Remark) -> str:
-    return f"{clip(remark.name)} ({remark.key[:6]})"
 
 
 def _row(key: Key, remark: Remark, staff: User | None) -> Comment:

@@ -40,15 +40,23 @@ def write(session: Session, folder: Path) -> int:
         mailboxes=sorted((KeptMailbox(*row) for row in session.execute(boxes)), key=lambda box: box.mark),
     )
     if size := max(len(kept.subscribers), len(kept.mailboxes)):
-        (folder / FILE.parent).mkdir(0o700)
-        (folder / FILE.parent / ".gitignore").write_bytes(b"*\n")
-        (folder / FILE).touch(0o600)
-        (folder / FILE).write_bytes(kept.model_dump_json(indent=1).encode())
+        save(folder / FILE, kept.model_dump_json(indent=1))
     return size
 
 
+def save(path: Path, text: str) -> None:
+    path.parent.mkdir(0o700, exist_ok=True)
+    path.with_name(".gitignore").write_bytes(b"*\n")
+    path.touch(0o600)
+    path.write_bytes(text.encode())
+
+
+def holds(folder: Path, file: Path) -> bool:
+    return (folder / file).is_file() and (folder / file).resolve().is_relative_to(folder.resolve())
+
+
 def read(folder: Path, expected: int, source: Source) -> None:
-    if not ((path := folder / FILE).is_file() and path.resolve().is_relative_to(folder.resolve())):
+    if not holds(folder, FILE):
         if expected:
             source.notes.count(_MISSING, "address", expected)
             source.notes.advice[_MISSING] = (
@@ -56,7 +64,7 @@ def read(folder: Path, expected: int, source: Source) -> None:
             )
         return
     try:
-        kept = _Kept.model_validate_json(decode(path.read_bytes()))
+        kept = _Kept.model_validate_json(decode((folder / FILE).read_bytes()))
     except ValidationError as error:
         raise Invalid(f"{FILE} cannot be used: {problems(error)}.") from None
     for number, reader in enumerate(kept.subscribers):

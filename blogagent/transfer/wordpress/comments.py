@@ -1,6 +1,7 @@
 """The comments of a WordPress item."""
 
 import re
+from collections import Counter
 from datetime import UTC, tzinfo
 from html import escape
 
@@ -11,14 +12,14 @@ from blogagent.models import CommentStatus
 from blogagent.services.upkeep.tombstones import mark
 from blogagent.transfer.parsing.dates import parse_date
 from blogagent.transfer.parsing.html import plain_text, to_markdown
-from blogagent.transfer.records import Note, Remark
+from blogagent.transfer.records import Note, Remark, note_comments
 from blogagent.transfer.wordpress.body import with_paragraphs
 from blogagent.transfer.wordpress.wxr import Node
 
 _STATUSES: dict[str, CommentStatus] = {"1": "approved", "spam": "spam"}  # any other waits
 _MENTIONS = ("pingback", "trackback", "webmention")
 _KEPT = COMMENT_TAGS | {"b", "del", "i"}
-_BLOCK = re.compile(r"</?(?:h[1-6]|tr|d[td]|div|address|figure)\b[^<>]*>", re.I)
+_BLOCK = re.compile(r"</?(?:h[1-6]|table|tr|d[td]|div|address|figure)\b[^<>]*>", re.I)
 _IMAGE = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]*)["'][^<>]*>""", re.I)
 
 
@@ -26,29 +27,28 @@ def read_comments(item: Node, meta: dict[str, str], zone: tzinfo, note: Note) ->
     """A staff comment's `author` is still WordPress's number of that person."""
     # While a post is in the trash, its comments' statuses are kept with it, as a PHP array.
     earlier = dict(re.findall(r'i:(\d+);s:\d+:"([^"]*)"', meta.get("_wp_trash_meta_comments_status", "")))
-    nodes, comments = item.each("wp:comment"), []
+    nodes, comments, told = item.each("wp:comment"), [], Counter[str]()
     keys = {node["wp:comment_id"]: _key(node) for node in nodes}
     for node in nodes:
         number, kind = node["wp:comment_id"], node["wp:comment_type"] or "comment"
         status = node["wp:comment_approved"]
         status = earlier.get(number, "") if status == "post-trashed" else status
-        name = plain_text(node["wp:comment_author"])
         if status == "trash":
-            note("Comments that were in the trash are left out", f"{name} ({number})", "comment")
+            told["Comments in the trash are left out"] += 1
         elif kind not in ("comment", *_MENTIONS):  # such as editors' notes, which readers never saw
-            note(f"Comments of the type “{kind}” are left out", f"{name} ({number})", "comment")
+            told[f"Comments of the type “{kind}” are left out"] += 1
         else:
             html, address = node["wp:comment_content"], node["wp:comment_author_url"]
             if kind in _MENTIONS:
-                note("Pingbacks become comments that link to their page", f"{name} ({number})", "comment")
+                told["Pingbacks become comments that link to their page"] += 1
                 html += f'\n\n<a href="{escape(address)}">{escape(address)}</a>' * bool(address)
             elif address:
-                note("Commenters' own sites are not linked", "")
+                told["Commenters' names do not link to their own sites"] += 1
             comments.append(
                 Remark(
                     key=_key(node),
                     parent=keys.get(node["wp:comment_parent"], "") if node["wp:comment_parent"] else "",
-                    name=name,
+                    name=plain_text(node["wp:comment_author"]),
                     email=node["wp:comment_author_email"],
                     author=node["wp:comment_user_id"],
                     status=_STATUSES.get(status, "pending"),
@@ -57,6 +57,7 @@ def read_comments(item: Node, meta: dict[str, str], zone: tzinfo, note: Note) ->
                     content=_markdown(html),
                 )
             )
+    note_comments(note, told)
     return comments
 
 

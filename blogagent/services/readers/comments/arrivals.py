@@ -15,9 +15,9 @@ from blogagent.services.changes.visitors import by_visitor
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.readers.comments import threads
 from blogagent.services.readers.comments.finding import outside_trash
+from blogagent.services.readers.signing_up import client_mark
 from blogagent.services.rows import exists, total
 from blogagent.services.site.settings import get_site
-from blogagent.services.upkeep.tombstones import mark
 from blogagent.text import counted, fold
 
 _WINDOW = timedelta(minutes=limits.COMMENT_MINUTES)
@@ -47,7 +47,7 @@ def receive(session: Session, post_id: int, parent_id: int | None, sent: Submiss
     """It is held, so no page changes with it."""
     if is_new(session, post_id, parent_id, sent, client):
         session.execute(delete(CommentArrival).where(CommentArrival.at <= clock.now() - _WINDOW))
-        session.add(CommentArrival(client=mark(client), at=clock.now()))
+        session.add(CommentArrival(client=client_mark(client), at=clock.now()))
         with by_visitor(session):
             session.add(Comment(post_id=post_id, parent_id=parent_id, **sent.model_dump()))
 
@@ -61,7 +61,9 @@ def is_full(session: Session, post_id: int | None) -> bool:
 
 
 def _check_rate(session: Session, client: str) -> None:
-    theirs = select(CommentArrival.at).filter_by(client=mark(client)).order_by(CommentArrival.at.desc())
+    theirs = (
+        select(CommentArrival.at).filter_by(client=client_mark(client)).order_by(CommentArrival.at.desc())
+    )
     oldest = session.scalar(theirs.offset(limits.COMMENTS_PER_CLIENT - 1).limit(1))
     if oldest and (wait := math.ceil((oldest + _WINDOW - clock.now()).total_seconds())) > 0:
         minutes = counted(math.ceil(wait / 60), "minute")
