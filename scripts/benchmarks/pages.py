@@ -1,5 +1,6 @@
 """How fast public pages are served, as a share of the rate of a bare FastAPI route with the same bytes."""
 
+import itertools
 import socket
 import statistics
 import time
@@ -8,14 +9,24 @@ from contextlib import ExitStack, closing
 import httptools
 from fastapi import FastAPI, Response
 
+from blogagent.schemas.selection import Selection
+from blogagent.schemas.site import SiteUpdate
+from blogagent.services.readers.views.figures import count_views
 from blogagent.services.site import public
+from blogagent.services.site.settings import update_site
 from blogagent.services.upkeep import mock
 from blogagent.transfer.importer import import_path
 from blogagent.web.app import create_app
+from blogagent.web.site.counting import BATCH_SECONDS
 from scripts.benchmarks.bench import opened, serving, settings_for
 
 CONNECTIONS = 8
 ROUNDS = 5
+READER = (
+    "User-Agent: Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0\r\n"
+    "Host: localhost\r\nSec-Fetch-Dest: document\r\nReferer: https://news.example/item?id={}\r\n"
+)
+_numbers = itertools.count()  # so that no referrer repeats, and none is remembered
 
 
 class Connection:
@@ -27,7 +38,7 @@ class Connection:
 
     def ask(self, path):
         self.parts, self.done = [], False
-        self.socket.sendall(f"GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
+        self.socket.sendall(f"GET {path} HTTP/1.1\r\n{READER.format(next(_numbers))}\r\n".encode())
 
     def answer(self):
         while not self.done:
@@ -92,6 +103,24 @@ def fill(bench, database):
     return {"post": typical.url, "home": "/", "feed": "/feed.xml", "last page": f"/page/{listing.last}"}
 
 
+def counting(bench, database, port, path, seconds):
+    """One server, with the setting on and off by turns. Each turn is long enough to hold a batch's write."""
+    seconds, rounds = bench.size(BATCH_SECONDS, seconds), []
+    with opened(database) as blog:
+        for _ in range(bench.size(ROUNDS * 2, 1)):
+            rates = []
+            for is_on in (False, True):
+                blog.write(update_site, blog.owner, SiteUpdate(count_views=is_on))
+                fetch(port, path)
+                rates.append(rate(port, path, seconds))
+            rounds.append(rates)
+        views = blog.read(count_views, blog.owner, Selection()).total
+    off, on = map(statistics.median, zip(*rounds, strict=True))
+    ratio = statistics.median(b / a for a, b in rounds)
+    figures = f"{ratio:.2f} of uncounted ({on:,.0f} against {off:,.0f} a second), {views:,} views stored"
+    bench.row("post, counting views", figures, "at least 0.90", ratio >= 0.9)
+
+
 def run(bench):
     database, seconds = bench.database(), bench.size(0.5, 0.02)
     paths = fill(bench, database)
@@ -108,3 +137,4 @@ def run(bench):
                 figures = f"{ratio:.2f} of bare ({served:,.0f} against {plain:,.0f} a second), "
                 figures += f"{len(body) / 1024:,.0f} KB, {uncached:,.0f} ms uncached"
                 bench.row(name, figures, "at least 0.25", ratio >= 0.25)
+        counting(bench, database, ours, paths["post"], seconds)

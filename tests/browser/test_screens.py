@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -6,6 +8,8 @@ from blogagent.schemas.notes import NoteCreate
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.chat import notes
 from blogagent.services.people import signin
+from blogagent.services.readers.views import counts as view_counts
+from blogagent.services.readers.views import spans
 from blogagent.services.site import images
 from blogagent.services.site import settings as site_settings
 from tests.browser.steps import autosaved, choose, press
@@ -17,6 +21,7 @@ from tests.support.scripted import call, together
 CONSOLE = [
     *("", "/review", "/posts", "/posts?status=trashed", "/posts/new", "/posts/1", "/posts/1/revisions"),
     *("/comments", "/comments?post=1"),
+    *("/dashboard", "/dashboard?post=1", "/dashboard?post=4", "/posts?order=most_read"),
     *("/people", "/people/1", "/people/2", "/changes", "/changes/4", "/conversations", "/tokens"),
     *(
         "/settings",
@@ -74,6 +79,10 @@ def tour(page, blog, db, tell):
         blog.subscriber(f"{'long' * 15}@example.com", name=words)
         reply(blog, comment(blog, post, content, name=words), content)
         comment(blog, post, words, name=words)
+        today = blog.read(spans.today)
+        blog.commit(
+            view_counts.add, {(post.id, today - timedelta(n), f"{'w' * 60}.example"): n + 1 for n in range(9)}
+        )
         blog.token()
         blog.check()
         page.goto("/admin/posts/new")

@@ -14,6 +14,7 @@ from blogagent.web.console import (
     changes,
     chat,
     comments,
+    dashboard,
     editor,
     erasing,
     images,
@@ -37,7 +38,7 @@ from blogagent.web.console.visit import Here
 
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
 for module in (
-    *(signin, chat, review, editor, posts, people, changes, imports, tokens),
+    *(signin, chat, dashboard, review, editor, posts, people, changes, imports, tokens),
     *(settings, site, redirects, images, notes, routines, jobs, menus, erasing, subscribers, comments),
 ):
     router.include_router(module.router)
