@@ -26,9 +26,8 @@ class Viewing(Filters):
 def count_views(call: Call, given: Viewing) -> Result:
     """Readers' views during period. By post: the most read."""
     wanted = given.selection(call, kind="any", coauthors=True)
-    by = given.group_by or (
-        "post" if wanted.order or wanted.limit or (wanted.ids and wanted.ids[1:]) else None
-    )
+    compares = wanted.order or wanted.limit or len(wanted.ids or ()) > 1
+    by = given.group_by or ("post" if compares else None)
     if by in ("post", "referrer") and wanted.order in (None, "most_read"):
         wanted.limit = min(wanted.limit or _TOP, _ROWS)
     views = figures.count_views(call.session, call.actor, wanted, by or "time", _ROWS)

@@ -102,6 +102,7 @@ def test_the_three_questions_get_tables(blog):
     assert "| 2026-03-01 | 1 |" in ferry.receipt and "9 earlier days with 103 views" in ferry.receipt
     assert "| `news.example` | 23 |" in blog.tool("count_views", group_by="referrer").receipt
     assert blog.tool("count_views", where=["author: Ada"]).data["total"] == 25
+    assert "| “Unread” (post 3) | 0 |" in blog.tool("count_views", posts=["ferry", "Unread"]).receipt
     assert not most.exposes and not ferry.exposes
 
 

@@ -49,6 +49,10 @@ def count_views(
     notes = [spans.in_words(session, period)]
     if group_by == "post" or group_by == "referrer":
         sums = _sums(session, rows, ViewCount.post_id if group_by == "post" else ViewCount.referrer)
+        if group_by == "post" and (
+            wanted.ids or wanted.limit
+        ):  # posts that were picked are listed even if unread
+            sums.update(dict.fromkeys(session.scalars(select(Post.id).where(*chosen.where)), 0))
         top = sorted(sums.items(), key=lambda item: (-item[1], item[0]))[:most]
         groups = (
             _posts(session, top) if group_by == "post" else [ViewGroup(keys=[k], count=n) for k, n in top]
