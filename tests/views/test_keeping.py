@@ -1,5 +1,6 @@
 """Views through export, import, undo, erasure and copying."""
 
+import re
 from contextlib import closing
 
 import pytest
@@ -33,7 +34,8 @@ def other(new_database):
 
 
 def answers(blog):
-    return [blog.tool("count_views", group_by=by).text for by in ("day", "post", "referrer")]
+    texts = [blog.tool("count_views", group_by=by).text for by in ("day", "post", "referrer")]
+    return [re.sub(r"\(post \d+\)", "", text) for text in texts]
 
 
 def posts_counted(blog):

@@ -12,7 +12,7 @@ from blogagent.web.api.selection import SelectionQuery
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(tags=["stats"])
-Counts = TypeVar("Counts", Stats, Views)
+Counts = TypeVar("Counts", bound=Stats | Views)
 
 
 class StatsQuery(SelectionQuery):
