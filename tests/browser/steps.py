@@ -40,7 +40,7 @@ def autosaved(page):
 
 def choose(page, label, typed):
     page.get_by_role("combobox", name=label, exact=True).fill(typed)
-    page.get_by_role("option", name=typed).click()
+    page.get_by_role("listbox").get_by_role("option", name=typed).click()
 
 
 def lose_next_reply(page, address):

@@ -35,6 +35,9 @@ EVERY_TOOL = [
     ("list_subscribers", {}),
     ("edit_subscriber", {"email": "reader@example.com", "action": "add"}),
     ("check_blog", {}),
+    ("list_findings", {}),
+    ("fix_findings", {"kind": "duplicate post"}),
+    ("return_submission", {"post": "Gulls", "note": "Shorter, please."}),
     ("list_comments", {}),
     ("moderate_comments", {"approve": ["all"]}),
     ("reply_to_comment", {"comment": "Ann", "text": "Thank you."}),
@@ -51,12 +54,21 @@ EVERY_TOOL = [
 ]
 
 
+def give_it_work(blog):
+    for _ in range(2):
+        blog.post("Nets", content="Mended.")
+    contributor = blog.person("Cy Low", "contributor")
+    blog.edit(blog.post("Gulls", by=contributor, content="Loud."), by=contributor, status="published")
+
+
 def test_every_tool_runs_in_one_conversation_whose_history_is_replayed(single):
     assert {name for name, _ in EVERY_TOOL} == set(TOOLS)
     single.server.post("/api/routines", json={"message": "Water it", "schedule": "daily"})
     for number, (name, arguments) in enumerate(EVERY_TOOL):
         if name == "list_comments":
             single.server.post("/api/comments", json={"post_id": 1, "name": "Ann", "content": "Lovely."})
+        if name == "check_blog":
+            give_it_work(single.blog)
         single.model.script.extend([call(name, **arguments), say(f"That was {name}.")])
         answer = single.server.chat(f"Request {number}").json()
         assert [(step["tool"], step["ok"]) for step in answer["steps"]] == [(name, True)], answer
