@@ -42,6 +42,7 @@ RESEARCH_PAGES = 8
 FETCH_BYTES = 3 * MB
 FETCH_SECONDS = 15
 IMAGE_FETCH_SECONDS = 60
+MAILED_CHARACTERS = 200_000  # of a post that is sent to subscribers
 SMTP_SECONDS = 30  # for each answer of the mail server
 POST_REFERRERS = 50  # sites that are named, for one post on one day
 BLOG_REFERRERS = 2_000  # the same, summed over all posts

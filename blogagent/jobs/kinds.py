@@ -9,4 +9,5 @@ KINDS: dict[str, str] = {
     "research": "blogagent.jobs.research:research",
     "routine": "blogagent.agent.routines:ask",
     "timed_move": "blogagent.jobs.routines:move_posts",
+    "send_post": "blogagent.jobs.mailings:send_post",
 }

@@ -9,7 +9,7 @@ from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
 from blogagent.models.jobs import Job, JobRequest, JobStatus, ReworkAnswer, StagedImage
-from blogagent.models.mail import QueuedMail
+from blogagent.models.mail import Delivery, Mailing, MailingProgress, QueuedMail
 from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
 from blogagent.models.passages import IndexedPost, PassageVectors, RelatedEdition, RelatedPost
@@ -61,6 +61,7 @@ __all__ = [
     "CommentStatus",
     "CountingSpan",
     "Credential",
+    "Delivery",
     "Finding",
     "FindingKind",
     "Image",
@@ -71,6 +72,8 @@ __all__ = [
     "KeyedRequest",
     "Kind",
     "Mailbox",
+    "Mailing",
+    "MailingProgress",
     "Message",
     "Note",
     "OldPath",

@@ -18,6 +18,7 @@ from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.passages.attached import attach
 from blogagent.services.posts.tables import Posts, Tags
 from blogagent.services.readers.comments.tables import Comments
+from blogagent.services.readers.mailings.tables import Mailings
 from blogagent.services.readers.tables import Subscribers
 from blogagent.services.readers.views import spans
 from blogagent.services.rows import exists, total
@@ -42,6 +43,7 @@ def open_blog(settings: Settings) -> Database:
         ResearchPlans(),
         Routines(),
         JobRequests(),
+        Mailings(),
     )
     db = Database(settings.database_url)
     attach(db.engine, settings)

@@ -34,6 +34,7 @@ EVERY_TOOL = [
     ("redirects", {}),
     ("list_subscribers", {}),
     ("edit_subscriber", {"email": "reader@example.com", "action": "add"}),
+    ("send_post", {"post": "Tides"}),  # refused, as a draft must be
     ("check_blog", {}),
     ("list_findings", {}),
     ("fix_findings", {"kind": "duplicate post"}),
@@ -71,7 +72,9 @@ def test_every_tool_runs_in_one_conversation_whose_history_is_replayed(single):
             give_it_work(single.blog)
         single.model.script.extend([call(name, **arguments), say(f"That was {name}.")])
         answer = single.server.chat(f"Request {number}").json()
-        assert [(step["tool"], step["ok"]) for step in answer["steps"]] == [(name, True)], answer
+        assert [(step["tool"], step["ok"]) for step in answer["steps"]] == [(name, name != "send_post")], (
+            answer
+        )
         assert f"That was {name}." in answer["reply"] and not answer["error"]
     assert single.server.chat("yes").json()["changes"][0]["status"] == "applied"
 

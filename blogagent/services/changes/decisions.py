@@ -17,6 +17,7 @@ from blogagent.services.changes.effects import describe, take_effect
 from blogagent.services.changes.log import change_out, find, may_approve, status_of
 from blogagent.services.changes.policy import authorize, is_submission
 from blogagent.services.changes.replay import Check, replay
+from blogagent.services.changes.reviewing import announce
 from blogagent.services.people.access import Actor, current
 from blogagent.text import listed
 
@@ -55,6 +56,7 @@ def _approve(attempt: Attempt, actor: Actor, change_id: int, skip: Collection[in
             _waiting(session, actor, change_id)
             attempt.log(record)
             take_effect(session, actor, record, applied)
+            announce(session, record)
             return change_out(session, actor, record)
         if skip:
             raise Conflict(f"It cannot be applied without those rows: {listed(conflicts)}.", conflicts[:200])
@@ -76,6 +78,7 @@ def reject(db: Database, actor: Actor, change_id: int, note: str | None = None) 
             raise Invalid("The note is empty. Say what should change.")
         record.status, record.note = "rejected", (note or "").strip()
         record.decided_by, record.decided_at = actor.id, clock.now()
+        announce(session, record)
         return change_out(session, actor, record)
 
 

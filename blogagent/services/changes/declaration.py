@@ -170,6 +170,9 @@ class Table:
     def on_approval(self, session: Session, preview: Change, deltas: Sequence[Delta]) -> None:
         """Adjust the approved rows for the time that they waited."""
 
+    def after_review(self, session: Session, submission: Change, ids: Sequence[int]) -> None:
+        """A submission of these rows has been made, approved or rejected."""
+
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         """Keep what is derived from these rows in step. What takes long is `put_off`."""
 

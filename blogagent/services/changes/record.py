@@ -24,6 +24,7 @@ from blogagent.services.changes.log import change_out
 from blogagent.services.changes.policy import authorize, is_submission, reasons_to_wait
 from blogagent.services.changes.public_text import Preview
 from blogagent.services.changes.replay import replay
+from blogagent.services.changes.reviewing import announce
 from blogagent.services.changes.wording import Namer
 from blogagent.services.people.access import Actor, current
 
@@ -116,6 +117,7 @@ def _change(attempt: Attempt, actor: Actor, extends: Sequence[int]) -> Iterator[
         attempt.log(record)
         if record.reasons:
             ids.keep_previewed(session, deltas)
+            announce(session, record)
             write.preview = change_detail(session, actor, record, rows=PREVIEW_ROWS)
         else:
             take_effect(session, actor, record, deltas)

@@ -9,12 +9,13 @@ from sqlalchemy.orm import Session
 from blogagent import clock
 from blogagent.models import QueuedMail
 from blogagent.services.mail import setup
+from blogagent.services.rows import total
 from blogagent.services.upkeep import jobs
 from blogagent.services.upkeep.origin import database_mark
 
 SEND_MAIL = jobs.JobKind("send_mail", "Send mail", single=True)
 _RETRY_SLOT = "send_mail again"
-_RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600)
+RETRY_SECONDS = (5, 30, 120, 600, 1800, 3600, 4 * 3600)
 
 
 def queue(
@@ -44,6 +45,10 @@ def forget(session: Session, addresses: Collection[str]) -> None:
     session.execute(delete(QueuedMail).where(QueuedMail.recipient.in_(addresses)))
 
 
+def size(session: Session) -> int:
+    return total(session, QueuedMail)
+
+
 def drop_outdated(session: Session) -> None:
     outdated = (QueuedMail.expires_at <= clock.now()) | (QueuedMail.origin != database_mark(session))
     session.execute(delete(QueuedMail).where(outdated))
@@ -69,4 +74,4 @@ def plan_retry(session: Session) -> None:
 
 
 def retry_at(tries: int) -> datetime:
-    return clock.now() + timedelta(seconds=_RETRY_SECONDS[min(tries, len(_RETRY_SECONDS) - 1)])
+    return clock.now() + timedelta(seconds=RETRY_SECONDS[min(tries, len(RETRY_SECONDS) - 1)])

@@ -28,13 +28,14 @@ from blogagent.text import counted
 SESSION_LIFE = timedelta(days=30)
 LOGIN_LINK_LIFE = timedelta(days=1)
 INVITATION_LIFE = timedelta(days=7)
+RESET_LIFE = timedelta(hours=1)
 ATTEMPT_WINDOW = timedelta(minutes=15)
 ATTEMPTS_PER_ACCOUNT = 10
 ATTEMPTS_PER_CLIENT = 50
 
 # 19 MiB a hash, so that a burst of attempts cannot exhaust a small server's memory.
 _HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
-_LINKS = ("login link", "invitation")
+_LINKS = ("login link", "invitation", "reset link")
 _ANOTHER = "Ask an admin for another, or run `blogagent login` on the server."
 
 
@@ -59,6 +60,17 @@ def invite(session: Session, actor: Actor, user_id: int) -> str:
     return _path(secret)
 
 
+def begin_reset(session: Session, email: str, client: str) -> str:
+    """Counts the request, whoever it names and apart from tries at a password. Gives the address."""
+    _count_attempt(session, f"reset {(email := _address(email))}", f"reset {client}")
+    return email
+
+
+def reset_link(session: Session, user_id: int, email: str) -> str:
+    """The path of a link that must go to that address alone, and works only while it is theirs."""
+    return _path(credentials.issue(session, user_id, "reset link", label=_key(email), life=RESET_LIFE)[1])
+
+
 def read_link(session: Session, secret: str) -> Link:
     """Uses nothing up: mail and chat programs fetch a link before its reader does."""
     link = credentials.lookup(session, secret)
@@ -69,7 +81,7 @@ def read_link(session: Session, secret: str) -> Link:
     return Link(
         user=users.get_user(session, actor_for(session, link.user_id, "console"), link.user_id),
         has_password=has_password(session, link.user_id),
-        needs_password=link.kind == "invitation",
+        needs_password=link.kind != "login link",
     )
 
 
@@ -114,11 +126,7 @@ class Attempt:
 
 
 def begin_attempt(session: Session, email: str, client: str) -> Attempt:
-    try:
-        email = normal_email(email[:400])
-    except ValueError as error:
-        raise Invalid(f"That is {error}") from None
-    _count_attempt(session, email, client)
+    _count_attempt(session, email := _address(email), client)
     user_id = session.scalar(select(User.id).where(User.email == email)) or 0
     return Attempt(user_id, email, _password_of(session, user_id))
 
@@ -167,12 +175,21 @@ def has_signed_in(session: Session, user_id: int) -> bool:
     return exists(session, Credential, Credential.user_id == user_id, Credential.kind == "used link")
 
 
+def _address(typed: str) -> str:
+    try:
+        return normal_email(typed[:400])
+    except ValueError as error:
+        raise Invalid(f"That is {error}") from None
+
+
 def _path(secret: str) -> str:
     return f"/admin/link/{secret}"
 
 
 def _still_vouched_for(session: Session, link: Credential) -> bool:
     """An admin who is removed must not get back in through an invitation that they kept."""
+    if link.kind == "reset link":
+        return link.label == _key(session.scalar(select(User.email).filter_by(id=link.user_id)) or "")
     if link.kind != "invitation":
         return True
     inviter = session.get(User, int(link.label))

@@ -10,6 +10,7 @@ from blogagent.models import Change, Credential, Message, Post, User
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.chat import routines
+from blogagent.services.mail import outbox
 from blogagent.services.people.access import Actor
 from blogagent.services.people.signin import has_password
 from blogagent.services.posts import working_copies
@@ -118,5 +119,6 @@ class Users(Table):
 
     def after_erase(self, session: Session, states: States) -> None:
         session.execute(delete(Message).where(Message.user_id.in_(states)))
+        outbox.forget(session, {state.get("email") or "" for past in states.values() for state in past})
         for user_id in states:
             working_copies.erase_for_user(session, user_id)

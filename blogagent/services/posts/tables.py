@@ -16,10 +16,11 @@ from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import backlog, facts, leftovers, search, submissions, working_copies
+from blogagent.services.posts import backlog, facts, leftovers, notices, search, submissions, working_copies
 from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
+from blogagent.services.readers.mailings import progress as mailings
 from blogagent.services.readers.views import counts as view_counts
 from blogagent.services.rows import Writing, exists, load
 from blogagent.services.site.redirects import redirects_at, redirects_once_at, vacated
@@ -210,11 +211,15 @@ class Posts(Table):
         was_live = post.was("status") == "published" and _date(post.was("published_at")) <= preview.created_at
         return post.now("status") == "published" and not was_live and bool({*_TIMING} & {*post.fields})
 
+    def after_review(self, session: Session, submission: Change, ids: Sequence[int]) -> None:
+        notices.send(session, submission, ids)
+
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         moved = [d.id for d in deltas if d.action != "update" or d.changed("title", "content")]
         indexing.follow(session, moved, deleted=[d.id for d in deltas if d.action == "delete"])
         backlog.follow(session, [d.id for d in deltas if d.action != "update" or d.changed(*facts.SOURCES)])
         findings.close_mended(session, Post, {d.id for d in deltas if d.action != "create"})
+        mailings.follow(session, deltas)
 
     def catch_up(self, session: Session) -> Writing | None:
         return backlog.next_slice(session)

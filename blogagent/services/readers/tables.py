@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from sqlalchemy import update
 from sqlalchemy.orm import Session, object_session
 
-from blogagent.models import Change, ChangeRow, SignUp, Subscriber
+from blogagent.models import Change, ChangeRow, Delivery, SignUp, Subscriber
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.erasing import logged_states
@@ -89,3 +89,6 @@ class Subscribers(Table):
         for mailbox in mailboxes.find(session, had).values():
             mailbox.erased = True
         outbox.forget(session, had)
+        for chunk in chunks(list(states)):  # their deliveries still count, as nobody's
+            theirs = update(Delivery).where(Delivery.subscriber_id.in_(chunk))
+            session.execute(theirs.values(subscriber_id=None, address=None, reply=""))

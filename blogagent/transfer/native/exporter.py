@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import quote
 
 from pydantic import BaseModel
+from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -17,6 +18,7 @@ from blogagent.links import is_local
 from blogagent.models import Post, Redirect, Subscriber, Tag, User
 from blogagent.services.people.access import Actor, current
 from blogagent.services.posts.publishing import status_of
+from blogagent.services.readers.mailings import listing as mailings
 from blogagent.services.readers.views import spans
 from blogagent.services.rows import load, total
 from blogagent.services.site.images import all_images, image_bytes
@@ -115,6 +117,8 @@ def _write(session: Session, folder: Path) -> Exported:
             redirects += [f"{quote(path, safe='/?=&')} {post.url} 301\n" for path in post.old_paths]
     _save(folder / "_redirects", "".join(redirects).encode())
     exported.comments = comments.write_comments(session, folder)
+    if sent := mailings.everything(session):  # a record, which no import reads
+        _save(folder / "mailings.json", to_json(sent, indent=2))
     exported.redirects = len(redirects)
     return exported
 

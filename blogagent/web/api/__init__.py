@@ -11,6 +11,7 @@ from blogagent.web.api import (
     comments,
     images,
     jobs,
+    mailings,
     notes,
     posts,
     redirects,
@@ -62,6 +63,7 @@ for module in (
     tokens,
     subscribers,
     comments,
+    mailings,
 ):
     for route in module.router.routes:
         if isinstance(route, APIRoute) and route.methods == {"POST"}:

@@ -13,6 +13,7 @@ from blogagent.schemas.posts import Content, PostOut
 from blogagent.services import choices
 from blogagent.services.changes import change
 from blogagent.services.posts import editing, posts, revisions, submissions, working_copies
+from blogagent.services.readers.mailings import listing as mailings
 from blogagent.services.site import settings as site_settings
 from blogagent.services.site import share_links
 from blogagent.services.times import show_time
@@ -150,5 +151,6 @@ def _page(
         offered=[copy for copy in offered if post or not copy.post_id],
         names=choices.names(session, ids),
         links=share_links.list_links(session, here.actor, post.id) if post else [],
+        mailing=post and mailings.latest(session, here.actor, post.id),
         submission=post and submissions.latest(session, here.actor, post.id),
     )

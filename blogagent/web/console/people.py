@@ -5,7 +5,7 @@ from blogagent.schemas.fields import described
 from blogagent.schemas.selection import Selection
 from blogagent.schemas.users import UserCreate, UserFilter, UserUpdate
 from blogagent.services.changes import Write, bulk_change, change
-from blogagent.services.people import signin, users
+from blogagent.services.people import mailed_links, signin, users
 from blogagent.services.people.selection import choose_people
 from blogagent.services.posts import stats
 from blogagent.services.upkeep import erasure
@@ -69,11 +69,13 @@ def update(user_id: RowId, body: UserUpdate, here: Here) -> Outcome:
 @router.post("/people/{user_id}/invite")
 def invite(user_id: RowId, here: Here) -> Outcome:
     with here.db.write() as session:
-        link = here.address(session) + signin.invite(session, here.actor, user_id)
-        name = users.user_row(session, user_id).name
+        path, user = signin.invite(session, here.actor, user_id), users.user_row(session, user_id)
+        link = here.address(session) + path
+        is_mailed = mailed_links.send_invitation(session, here.actor, user, path)
     days = signin.INVITATION_LIFE.days
-    advice = f"Send it to them yourself. It lets them choose a password, once, within {days} days."
-    return reveal(f"Sign-in link for {name}", link, advice)
+    advice = f"It is being mailed to {user.email}." if is_mailed else "Send it to them yourself."
+    advice += f" It lets them choose a password, once, within {days} days."
+    return reveal(f"Sign-in link for {user.name}", link, advice)
 
 
 @router.post("/people/{user_id}/delete")

@@ -1,14 +1,15 @@
 import re
 from typing import Annotated, Any
 
-from fastapi import Form, Request, Response
+from fastapi import BackgroundTasks, Form, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 
 from blogagent.db import Database
-from blogagent.errors import BlogError, NotFound, TryLater, Unauthenticated
+from blogagent.errors import BlogError, Conflict, NotFound, TryLater, Unauthenticated
 from blogagent.schemas.signin import PasswordChange, Welcome
 from blogagent.services.changes import change
-from blogagent.services.people import signin
+from blogagent.services.mail import setup
+from blogagent.services.people import mailed_links, signin
 from blogagent.services.site import settings as site_settings
 from blogagent.web.console.guard import screen
 from blogagent.web.console.rendering import render
@@ -36,6 +37,30 @@ def sign_in(request: Request, db: Db, email: Typed = "", password: Typed = "", n
     except BlogError as error:
         return _page(db, "signin.html", error, email=email)
     return _enter(request, secret, next if re.fullmatch(r"/admin([/?][!-~]*)?", next) else "/admin")
+
+
+@router.get("/forgot")
+def forgot_page(db: Db) -> Response:
+    return _page(db, "forgot.html", None, email="", asked=False)
+
+
+@router.post("/forgot")
+def forgot(request: Request, db: Db, afterwards: BackgroundTasks, email: Typed = "") -> Response:
+    """The account is looked up after the answer has gone, so that not even its timing tells of one."""
+
+    def send() -> None:
+        with db.write() as session:
+            mailed_links.send_reset(session, address)
+
+    try:
+        with db.write("sign in") as session:
+            if setup.why_off(session):
+                raise Conflict("This blog sends no mail. Ask an admin for a one-time link.")
+            address = signin.begin_reset(session, email, client_of(request))
+    except BlogError as error:
+        return _page(db, "forgot.html", error, email=email, asked=False)
+    afterwards.add_task(send)
+    return _page(db, "forgot.html", None, asked=True)
 
 
 @router.get("/link/{secret}")
@@ -102,6 +127,7 @@ def _link_page(db: Database, secret: str, error: BlogError | None, typed: dict[s
 
 def _page(db: Database, template: str, error: BlogError | None, **values: Any) -> Response:
     with db.read() as session:
-        html = render(template, blog=site_settings.get_site(session), error=str(error or ""), **values)
+        values |= {"blog": site_settings.get_site(session), "sends_mail": not setup.why_off(session)}
+    html = render(template, error=str(error or ""), **values)
     headers = {"Retry-After": str(error.retry_after)} if isinstance(error, TryLater) else None
     return HTMLResponse(html, status_of(error) if error else 200, headers)
