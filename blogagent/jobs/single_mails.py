@@ -8,7 +8,7 @@ from blogagent.errors import Conflict
 from blogagent.jobs.run import Run
 from blogagent.models import QueuedMail
 from blogagent.services.mail import messages, outbox, setup, smtp
-from blogagent.text import counted, plain
+from blogagent.text import counted, listed, plain
 
 _log = logging.getLogger(__name__)
 
@@ -55,4 +55,5 @@ def send_mail(run: Run) -> None:
     run.report = f"Sent {counted(len(due) - len(problems), 'mail')}."
     if problems:
         _log.warning("mail was not sent: %s", problems[0])
-        raise Conflict(f"{run.report} {len(problems):,} did not go: {plain(problems[0], 400)}")
+        causes = listed([plain(problem, 400) for problem in dict.fromkeys(problems)], most=3)
+        raise Conflict(f"{run.report} {len(problems):,} did not go: {causes}")

@@ -7,7 +7,7 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from scripts.benchmarks import bulk, importing, pages, questions, scale, tokens, turns, waiting
+from scripts.benchmarks import bulk, importing, mail, pages, questions, scale, tokens, turns, waiting
 from scripts.benchmarks.bench import Bench
 from tests.support import postgres
 
@@ -18,6 +18,7 @@ PARTS = {
     "bulk": bulk.run,
     "import": importing.run,
     "waiting": waiting.run,
+    "mail": mail.run,
     "tokens": tokens.run,
     "questions": questions.run,
 }

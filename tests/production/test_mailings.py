@@ -7,18 +7,23 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from fastapi.testclient import TestClient
 from sqlalchemy import update
 
 from blogagent import clock
 from blogagent.db import Database
 from blogagent.jobs.mailings import MOST_IN_FLIGHT
 from blogagent.models import Job
+from blogagent.providers.base import Provider
 from blogagent.services.mail import outbox
 from blogagent.services.upkeep.backup import back_up
 from blogagent.services.upkeep.copying import copy_database
+from blogagent.web.app import create_app
 from tests.support import postgres
+from tests.support.jobs import finished
 from tests.support.mail import ended, make_ready, send
-from tests.support.server import Server, until
+from tests.support.scripted import Scripted
+from tests.support.server import until
 
 READERS, HELD, MAILING = 40, 12, "/api/mailings/1"
 
@@ -92,7 +97,8 @@ def test_a_restored_or_copied_blog_sends_nothing_unasked(
         tools = postgres.find_binaries()
         dump = subprocess.check_output([tools / "pg_dump", settings.database_url])
         subprocess.run([tools / "psql", "-q", url], input=dump, check=True, stdout=subprocess.DEVNULL)
-    with closing(Server(tmp_path, url, server.environment, headers=server.headers).ready()) as restored:
-        until(lambda: all(job["finished_at"] for job in restored.get("/api/jobs").json()["items"]))
+    app = create_app(settings.model_copy(update={"database_url": url}), Provider("test:scripted", Scripted()))
+    with TestClient(app, headers=dict(server.headers)) as restored:
+        finished(restored)
         assert "restored or copied" in restored.get(MAILING).json()["note"] and len(smtp.received) == HELD
         assert "Some may get it twice" in restored.post("/api/posts/1/send").json()["remark"]

@@ -13,7 +13,7 @@ from blogagent.services.site.settings import get_site
 from blogagent.settings import Settings
 
 NO_SERVER = "Mail is not set up. Set BLOGAGENT_SMTP_URL and BLOGAGENT_MAIL_FROM, and restart the server."
-NO_ADDRESS = "Links in mail need the blog's public address. An admin sets it under Settings → Site."
+NO_ADDRESS = "Links in mail need the blog's public address. An admin sets it under Settings → General."
 
 
 @dataclass(frozen=True)
