@@ -24,7 +24,7 @@ class Viewing(Filters):
 
 
 def count_views(call: Call, given: Viewing) -> Result:
-    """Readers' views during period. By post: the most read."""
+    """Views during period, or the most read."""
     wanted = given.selection(call, kind="any", coauthors=True)
     compares = wanted.order or wanted.limit or len(wanted.ids or ()) > 1
     by = given.group_by or ("post" if compares else None)

@@ -6,6 +6,7 @@ from sqlalchemy import update
 from blogagent.models import CountingSpan
 from blogagent.services.readers.views import counts
 from tests.web.console.conftest import enter, link_for, owner, stranger  # noqa: F401
+from tests.web.test_mcp import connect, token, use  # noqa: F401
 
 
 @pytest.fixture

@@ -116,6 +116,13 @@ def test_a_model_that_has_read_referrers_writes_nothing_unasked(say, blog):
 
 
 @on_sqlite
+def test_over_mcp_referrers_make_writes_wait_and_titles_do_not(use):
+    for by, status in (("post", "applied"), ("referrer", "pending")):
+        assert f"| {by} | views |" in use("count_views", group_by=by).content[0].text
+        assert use("create_post", title=by, content="Hi").structured_content["change"]["status"] == status
+
+
+@on_sqlite
 def test_the_console_draws_each_answer(say, owner, client):
     client.patch("/api/posts/2", json={"title": "The ferry"})
     questions = ({"group_by": "post"}, {"posts": ["1"]}, {"group_by": "referrer"})
