@@ -13,7 +13,7 @@ from blogagent.tools import Result
 
 class Report:
     def __init__(self, conversation: str, turn_id: str) -> None:
-        self.reply = ""
+        self.turn_id, self.reply = turn_id, ""
         self.steps: list[Step] = []
         self._ids = {"thread_id": conversation, "run_id": turn_id}
         self._message_id = f"answer-{turn_id}"

@@ -3,6 +3,7 @@
 KINDS: dict[str, str] = {
     "copy_images": "blogagent.jobs.remote_images:copy_images",
     "rework_posts": "blogagent.jobs.rework:rework",
+    "import": "blogagent.jobs.imports:import_upload",
     "index": "blogagent.jobs.indexing:index",
     "send_mail": "blogagent.jobs.single_mails:send_mail",
     "reminder": "blogagent.jobs.routines:remind",

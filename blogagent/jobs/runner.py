@@ -17,7 +17,7 @@ from blogagent.jobs import leases
 from blogagent.jobs.kinds import KINDS
 from blogagent.jobs.run import Host, Run, Stopped
 from blogagent.models import Job, JobStatus
-from blogagent.services.upkeep import jobs
+from blogagent.services.upkeep import imports, jobs
 
 if TYPE_CHECKING:
     from blogagent.jobs.workflows import Workflows
@@ -37,7 +37,7 @@ class Runner:
         self._host, self._db, self._only = host, host.db, only
         self._runs: dict[int, Run] = {}
         self._workflows: Workflows | None = None
-        self._busy_at = self._pruned_at = 0.0
+        self._busy_at = self._pruned_at = self._sweep_at = 0.0
         self._closing, self._woken = False, threading.Event()
         self._thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
         self._thread.start()
@@ -58,6 +58,7 @@ class Runner:
                 self._renew()
                 self._start_due()
                 self._tidy()
+                self._sweep()
             except Unavailable:
                 pass  # requests report a database that is busy or away
             except Exception:
@@ -116,6 +117,17 @@ class Runner:
             if now - self._busy_at > REST_SECONDS and not self._runs:
                 self._rest()
 
+    def _sweep(self) -> None:
+        """Uploads that no job needs any more: a piece each second, while there are any."""
+        if time.monotonic() < self._sweep_at:
+            return
+        with self._db.read() as session:
+            if not imports.any_to_drop(session):
+                self._sweep_at = time.monotonic() + REST_SECONDS
+                return
+        with self._db.write(wait=_LOCK_SECONDS) as session:
+            imports.drop_some(session)
+
     def _rest(self) -> None:
         if workflows := self._workflows:
             self._workflows = None
@@ -157,6 +169,7 @@ class Runner:
         finally:
             if self._runs.get(job_id) is run:
                 del self._runs[job_id]
+            self._sweep_at = 0
             self.wake()
 
     def _end(self, run: Run, status: JobStatus) -> None:

@@ -37,6 +37,7 @@ from blogagent.models.subscribers import (
     SubscriberStatus,
 )
 from blogagent.models.tombstones import Tombstone
+from blogagent.models.uploads import Upload, UploadPart
 from blogagent.models.users import OWNER_ID, ROLES, Credential, Role, User
 from blogagent.models.views import CountingSpan, ViewCount
 from blogagent.models.working_copies import WorkingCopy
@@ -104,6 +105,8 @@ __all__ = [
     "Tombstone",
     "Tracked",
     "Turn",
+    "Upload",
+    "UploadPart",
     "User",
     "ViewCount",
     "WorkingCopy",

@@ -50,3 +50,21 @@ def test_chat_shows_the_progress_and_then_the_report(page, old, tell):
         expect(page.locator("#thread")).to_contain_text("4 of 5")
     expect(page.locator(".answer").last).to_contain_text("Copied 4 images into 1 post.")
     expect(page.locator("#thread progress")).to_have_count(0)
+
+
+def test_a_routine_is_added_edited_paused_and_removed(page):
+    page.goto("/admin/routines")
+    new, routine = page.locator("form.card"), page.locator(".routines > li")
+    new.get_by_label("Message").fill("What is scheduled?")
+    for schedule, shown in (("every other week", "cannot keep to"), ("Mondays at 9", "at 09:00 on Monday")):
+        new.get_by_label("When").fill(schedule)
+        new.get_by_role("button", name="Add routine").click()
+        expect(page.get_by_role("main")).to_contain_text(shown)
+    routine.get_by_role("button", name="Edit").click()
+    routine.get_by_label("When").fill("daily")
+    page.keyboard.press("Enter")
+    expect(routine).to_contain_text("at 09:00 every day")
+    routine.get_by_role("button", name="Pause").press("Enter")
+    expect(routine).to_contain_text("Paused")
+    routine.get_by_role("button", name="Remove").press("Enter")
+    expect(routine).to_have_count(0)

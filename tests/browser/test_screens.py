@@ -5,8 +5,9 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from blogagent.schemas.notes import NoteCreate
+from blogagent.schemas.routines import RoutineCreate
 from blogagent.schemas.site import SiteUpdate
-from blogagent.services.chat import notes
+from blogagent.services.chat import notes, routines
 from blogagent.services.people import signin
 from blogagent.services.readers.views import counts as view_counts
 from blogagent.services.readers.views import spans
@@ -86,6 +87,7 @@ def tour(page, blog, db, tell):
         blog.commit(
             view_counts.add, {(post.id, today - timedelta(n), f"{'w' * 60}.example"): n + 1 for n in range(9)}
         )
+        blog.write(routines.create_routine, blog.owner, RoutineCreate(message=words, schedule="monthly"))
         blog.token()
         blog.check()
         page.goto("/admin/posts/new")
@@ -197,7 +199,7 @@ def test_an_import_shows_its_dry_run_before_it_is_made(page):
     page.locator("[type=file]").set_input_files(
         {"name": "old.md", "mimeType": "text/plain", "buffer": b"# Old\n\nHi."}
     )
-    expect(page.locator("#report")).to_contain_text("Would import 1 post")
+    expect(page.locator("#report")).to_contain_text("Would import 1 post", timeout=30_000)
     press(page, "Import it")
     page.get_by_role("link", name="Go to the posts").click()
     page.wait_for_url("**/posts")

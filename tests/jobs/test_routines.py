@@ -2,6 +2,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 from fastapi.testclient import TestClient
+from langchain_core.exceptions import ModelRateLimitError
 
 from blogagent import limits
 from blogagent.providers.base import Provider
@@ -185,6 +186,28 @@ def test_a_reminder_comes_once_and_needs_no_model(client, model, reach):
     add(client, message="Call *Ann*", schedule="Monday 9am", reminder=True)
     assert reach(FRIDAY) == ["done"]
     assert said(client) == [r"Reminder: Call \*Ann\*"] and next_runs(client) == model.seen == []
+
+
+def test_answers_are_mailed_to_their_owner(smtp, client, blog, model, reach):
+    headers = blog.headers(blog.person("Ada"))
+    add(client, headers)
+    add(client, headers, message="Call Bo", schedule="Friday", reminder=True)
+    add(client)  # the owner has no address
+    model.will(*["<b>Nothing</b> is."] * 2)
+    for day in (MONDAY, FRIDAY):
+        reach(day)
+    assert [(mail["To"].lower(), mail["Subject"]) for mail in smtp.mails] == [
+        ("ada@example.com", "Routine: What is scheduled?"),
+        ("ada@example.com", "Reminder: Call Bo"),
+    ]
+    assert "&lt;b&gt;Nothing" in smtp.mails[0].get_body(["html"]).get_content()
+
+
+def test_a_spent_quota_is_waited_out_and_leaves_no_failed_answer(client, model, reach, monkeypatch):
+    monkeypatch.setattr("blogagent.agent.routines.QUOTA_SECONDS", 0)
+    add(client)
+    model.will(ModelRateLimitError("requests per day"), "Nothing is.")
+    assert reach(MONDAY) == ["done"] and said(client) == ["What is scheduled?", "Nothing is."]
 
 
 def test_a_time_that_passed_while_its_preview_waited_is_refused(say, travel):

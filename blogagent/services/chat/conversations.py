@@ -99,6 +99,10 @@ def forget(session: Session, actor: Actor, name: str) -> None:
     session.execute(ended.values(conversation=""))  # so that a later "undo" does not reach into it
 
 
+def forget_turn(session: Session, turn_id: str) -> None:
+    session.execute(delete(Message).filter_by(turn_id=turn_id))
+
+
 def daily_usage(session: Session, actor: Actor, days: int = 30) -> list[DailyUsage]:
     """By person and day, newest first: one's own, or everyone's for an admin."""
     blog_zone = zone(session)

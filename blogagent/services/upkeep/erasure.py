@@ -16,7 +16,7 @@ from blogagent.services.changes.erasing import Erasure, erase, only_in_log, plan
 from blogagent.services.chat.redaction import redact
 from blogagent.services.idempotency import forget_answers
 from blogagent.services.people.access import Actor
-from blogagent.services.upkeep import jobs, tombstones
+from blogagent.services.upkeep import imports, jobs, tombstones
 from blogagent.text import counted, listed, quoted
 
 _POSTS, _IMAGES, _USERS = Post.__tablename__, Image.__tablename__, User.__tablename__
@@ -89,6 +89,7 @@ def carry_out(write: Write, plan: Plan, confirmed: str | None = None) -> None:
     forget_answers(write.session)
     write.session.execute(delete(Finding).where(~Finding.dismissed))  # they quote names and titles
     jobs.forget_reports(write.session)
+    imports.forget_uploads(write.session)
 
 
 def erasable_users(session: Session, actor: Actor) -> dict[int, str]:

@@ -148,6 +148,9 @@ def cancel(session: Session, actor: Actor, job_id: int) -> JobOut:
         raise Conflict(f"Job {job.id} has ended already.")
     if job.status != "cancelled":
         end(session, job, "cancelled", "")
+        # A change that is filed under a turn that has ended is refused, also if no `Run` makes it.
+        if job.attempt and job.owner_id and not session.get(Turn, job.turn_id):
+            session.add(Turn(id=job.turn_id, user_id=job.owner_id, conversation="", fingerprint=""))
     return _job_out(actor, job, None)
 
 

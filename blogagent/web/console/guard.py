@@ -29,7 +29,7 @@ _HEADERS = {
     "X-Robots-Tag": "noindex",
     "Cache-Control": "no-store",
 }
-# Streams. A turn keeps its own key, and importing a file again adds nothing.
+# Streams. A turn keeps its own key, and uploading a file again only repeats its dry run.
 _STREAMS = ("/admin/chat", "/admin/import")
 
 

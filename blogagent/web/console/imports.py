@@ -1,80 +1,63 @@
-"""Importing an upload. The file lasts for one request, so no replica has to keep it."""
-
 import asyncio
-import re
-from collections.abc import AsyncIterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from typing import Any, TypeVar
 
 from fastapi import Response
-from fastapi.sse import EventSourceResponse, format_sse_event
 
 from blogagent import limits
-from blogagent.errors import BlogError
+from blogagent.errors import Unavailable
+from blogagent.services.upkeep import imports
+from blogagent.web.api.common import RowId
 from blogagent.web.console.guard import screen
-from blogagent.web.console.rendering import render
-from blogagent.web.console.visit import Here, Visit
+from blogagent.web.console.visit import Here, Outcome
 
+T = TypeVar("T")
 router = screen()
-_FRAME_SECONDS = 0.25
 
 
 @router.get("/import")
 def import_page(here: Here) -> Response:
+    from blogagent.transfer.report import Report  # the importer's modules would cost every server memory
+
     here.actor.require("admin", "import")
     with here.db.read() as session:
-        return here.page(session, "import.html", most=limits.IMPORT_BYTES)
+        latest = imports.latest(session, here.actor)
+        report = Report(**latest.report) if latest and latest.report else None
+        return here.page(session, "import.html", most=limits.IMPORT_BYTES, latest=latest, report=report)
 
 
 @router.post("/import")
-async def upload(here: Here, name: str, dry_run: bool = True, subscribers: bool = False) -> Response:
-    """The file is the body itself. Each event is HTML: the progress, and last the report."""
+async def upload(here: Here, name: str) -> Outcome:
+    """The file is the body itself. Its dry run is queued once it is whole."""
+
+    async def write(service: Callable[..., T], *given: Any, **options: Any) -> T:
+        def commit() -> T:
+            with here.db.write("uploads") as session:
+                return service(session, *given, **options)
+
+        return await asyncio.to_thread(commit)
+
     here.actor.require("admin", "import")
-    folder = TemporaryDirectory(prefix="blogagent-upload-")
-    # The name is the sender's text, and matters only for its ending and in the report.
-    path = Path(folder.name, re.sub(r"[^\w .,()+-]", "_", name)[-60:].strip(". ") or "upload")
+    upload_id, numbers, part = await write(imports.begin_upload, name), count(), bytearray()
     try:
-        with path.open("wb") as file:
-            async for chunk in here.request.stream():
-                await asyncio.to_thread(file.write, chunk)
-    except BaseException:
-        folder.cleanup()
+        async for chunk in here.request.stream():
+            part += chunk
+            if len(part) >= imports.PART_BYTES:
+                await write(imports.add_part, upload_id, next(numbers), bytes(part))
+                part.clear()
+        await write(imports.add_part, upload_id, next(numbers), bytes(part))
+    except Exception:
+        with suppress(Unavailable):
+            await write(imports.abandon, upload_id)
         raise
-    job = _Job()
-    # Started here and not in the stream, so that it ends and tidies up even if the person leaves.
-    result = asyncio.get_running_loop().run_in_executor(
-        None, job.run, here, folder, path, dry_run, subscribers
-    )
-    return EventSourceResponse(job.frames(result), headers={"X-Accel-Buffering": "no"})
+    await write(imports.start, here.actor, upload_id, dry_run=True)
+    return Outcome()
 
 
-class _Job:
-    progress = ("Reading", 0, 0)
-
-    def run(
-        self, here: Visit, folder: TemporaryDirectory[str], path: Path, dry_run: bool, subscribers: bool
-    ) -> str:
-        from blogagent.transfer.importer import import_path  # its parsers would cost every server memory
-
-        with folder:
-            try:
-                report = import_path(
-                    here.db,
-                    here.actor,
-                    path,
-                    dry_run=dry_run,
-                    subscribers=subscribers,
-                    progress=self._advance,
-                )
-            except BlogError as error:
-                return render("parts/import_report.html", report=None, error=str(error))
-        return render("parts/import_report.html", report=report)
-
-    def _advance(self, stage: str, done: int, total: int) -> None:
-        self.progress = stage, done, total
-
-    async def frames(self, result: asyncio.Future[str]) -> AsyncIterator[bytes]:
-        while not result.done():
-            yield format_sse_event(data_str=render("parts/import_progress.html", progress=self.progress))
-            await asyncio.wait([result], timeout=_FRAME_SECONDS)
-        yield format_sse_event(data_str=result.result())
+@router.post("/import/{upload_id}")
+def import_it(upload_id: RowId, here: Here) -> Outcome:
+    with here.db.write() as session:
+        imports.start(session, here.actor, upload_id, dry_run=False)
+    return Outcome()

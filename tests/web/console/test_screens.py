@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.blog import picture
 from tests.support.scripted import call
+from tests.support.server import until
 
 EXPORT = b"---\ntitle: From the old blog\ndate: 2020-01-01\nauthor: Old Hand\n---\nHello."
 
@@ -168,9 +169,12 @@ def test_findings_are_fixed_or_dismissed_in_the_queue(owner, blog):
 
 
 def test_an_import_is_a_dry_run_until_asked_for_and_its_byline_can_be_claimed(owner, stranger):
-    assert "Would import 1 post" in owner.upload("/import", EXPORT, name="old.md").text
+    owner.upload("/import", EXPORT, name="old.md")
+    until(lambda: "Would import 1 post" in owner.text("/import"))
     assert not titles(owner)
-    assert "Imported 1 post" in owner.upload("/import", EXPORT, name="old.md", dry_run=False).text
+    owner.post("/import/1")
+    owner.post("/import/1", 409)
+    until(lambda: "Imported 1 post" in owner.text("/import"))
     byline = owner.page("/people", q="Old Hand").select_one(".title")["href"].removeprefix("/admin")
     writer = stranger()
     writer.post(
@@ -183,7 +187,8 @@ def test_an_import_is_a_dry_run_until_asked_for_and_its_byline_can_be_claimed(ow
 def test_an_unreadable_upload_is_refused_in_words_and_leaves_no_file(owner, name, tmp_path, monkeypatch):
     (scratch := tmp_path / "a" / "b").mkdir(parents=True)
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    assert "Nothing was imported" in owner.upload("/import", b"%PDF-1.7", name=name).text
+    owner.upload("/import", b"%PDF-1.7", name=name)
+    until(lambda: "Nothing was imported" in owner.text("/import"))
     assert list(scratch.parent.rglob("*")) == [scratch]
 
 

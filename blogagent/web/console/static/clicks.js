@@ -2,7 +2,7 @@
 
 const SOON = 500; // milliseconds
 const NEAR = 10; // pixels
-const ACTS = "button:not([type=button]), [data-close], [data-import], [data-discard]";
+const ACTS = "button:not([type=button]), [data-close], [data-discard]";
 let last;
 
 const meaning = (button) => `${button?.form?.getAttribute("action")} ${button?.textContent}`;

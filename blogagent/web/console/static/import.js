@@ -1,48 +1,41 @@
-// Uploading an export: a dry run when it is chosen, and the import when the person says so.
+// Uploading an export. The dry run and the import are jobs, which `jobs.js` follows.
 
-import { $, complain, onDrop } from "./page.js";
-import { Refusal, UNREACHABLE, csrf, lastEvent, refusal } from "./server.js";
+import { $, complain, onDrop, refresh } from "./page.js";
+import { Refusal, UNREACHABLE, csrf, refusal } from "./server.js";
 
-const input = $("#drop input");
-const report = $("#report");
-let chosen;
-let subscribers; // as it was for the dry run, so that the import does what that showed
 let busy = false;
 
 function fail(error) {
-  report.innerHTML = '<p class="problem" role="alert"></p>';
-  complain(error, report.firstChild);
+  $("#report").innerHTML = '<p class="problem" role="alert"></p>';
+  complain(error, $("#report p"));
 }
 
 // XMLHttpRequest, because fetch does not tell how far an upload has come.
-function upload(file, dryRun) {
+function upload(file) {
   if (busy || !file) return;
-  if (file.size > input.dataset.most) return fail(new Refusal(`An import can be at most ${input.dataset.most / 2 ** 30} GB.`));
-  chosen = file;
-  if (dryRun) subscribers = $("#subscribers").checked;
+  const { most } = $("#drop input").dataset;
+  if (file.size > most) return fail(new Refusal(`An import can be at most ${most / 2 ** 30} GB.`));
   busy = true;
-  report.innerHTML = $("#uploading").innerHTML;
   const request = new XMLHttpRequest();
-  request.open("POST", `/admin/import?${new URLSearchParams({ name: file.name, dry_run: dryRun, subscribers })}`);
+  request.open("POST", `/admin/import?${new URLSearchParams({ name: file.name })}`);
   request.setRequestHeader(...Object.entries(csrf)[0]);
-  request.upload.onprogress = ({ loaded, total }) => ($("progress", report).value = loaded / (total || 1));
-  request.onprogress = () => {
-    const [html] = lastEvent(request.responseText);
-    if (html && request.status === 200) report.innerHTML = html;
+  const show = ({ loaded, total }) => {
+    if (!$("#uploaded")) $("#report").innerHTML = $("#uploading").innerHTML;
+    $("#uploaded").value = loaded / (total || 1);
   };
+  request.upload.onloadstart = request.upload.onprogress = show;
   request.onloadend = () => {
     busy = false;
-    input.value = "";
-    request.onprogress();
-    if ($("[data-finished]", report)) report.focus();
-    else if (request.status >= 400) fail(refusal(request.status, request.responseText));
-    else fail(new Refusal(dryRun ? UNREACHABLE : "The connection broke. The change log shows whether the import went through."));
+    $("#drop input").value = "";
+    if (request.status === 200) refresh();
+    else fail(request.status ? refusal(request.status, request.responseText) : new Refusal(UNREACHABLE));
   };
   request.send(file);
 }
 
-input.addEventListener("change", () => upload(input.files[0], true));
-$("#subscribers").addEventListener("change", () => upload(chosen, true));
-onDrop($("#drop"), ([file]) => upload(file, true));
-report.addEventListener("click", ({ target }) => target.closest("[data-import]") && upload(chosen, false));
+const takeDrops = () => onDrop($("#drop"), ([file]) => upload(file));
+
+takeDrops();
+document.addEventListener("refreshed", takeDrops);
+document.addEventListener("change", ({ target }) => target.matches("#drop input") && upload(target.files[0]));
 addEventListener("beforeunload", (event) => busy && event.preventDefault());
