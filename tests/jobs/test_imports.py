@@ -35,7 +35,7 @@ def test_an_import_ends_in_one_change_and_its_file_is_dropped(client, blog):
     upload(blog, then_import=True)
     made, tried = finished(client)
     assert "Would import 1 post" in tried["report"] and tried["change_id"] is None
-    assert client.get("/api/posts/1").json()["title"] == "Old"
+    assert client.get("/api/posts").json()["items"][0]["title"] == "Old"
     client.post(f"/api/changes/{made['change_id']}/undo").raise_for_status()
     until(lambda: not kept(blog))
 
