@@ -36,6 +36,7 @@ def upgrade() -> None:
         "uploads",
         sa.Column("id", INTEGER, nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("as_subscribers", sa.Boolean(), nullable=False),
         sa.Column("is_whole", sa.Boolean(), nullable=False),
         sa.Column("keep_until", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_uploads")),

@@ -25,9 +25,11 @@ def import_upload(run: Run) -> None:
         with run.read() as session:
             # The change is filed under the job's turn, which a cancel ends, so that it can write no more.
             owner = replace(run.owner(session), turn_id=run.turn_id)
+            upload = session.get_one(Upload, run.arguments["upload"])
+        options = {"dry_run": run.arguments["dry_run"], "subscribers": upload.as_subscribers}
         with TemporaryDirectory(prefix="blogagent-upload-") as folder:
-            path = _fetch(run, Path(folder))
-            report = import_path(run.db, owner, path, dry_run=run.arguments["dry_run"], progress=advance)
+            _write_out(run, upload.id, path := Path(folder, upload.name))
+            report = import_path(run.db, owner, path, progress=advance, **options)
         return report.model_dump(mode="json")
 
     def keep(report: dict[str, Any]) -> None:
@@ -38,17 +40,14 @@ def import_upload(run: Run) -> None:
     run.report = " ".join(plain(line, 500) for line in Report(**report | {"notes": []}).lines())
 
 
-def _fetch(run: Run, folder: Path) -> Path:
-    with run.read() as session:
-        upload = session.get_one(Upload, run.arguments["upload"])
+def _write_out(run: Run, upload_id: int, path: Path) -> None:
     try:
-        with (folder / upload.name).open("wb") as file:
+        with path.open("wb") as file:
             for number in count():
                 run.check()
                 with run.read() as session:
-                    if (part := session.get(UploadPart, (upload.id, number))) is None:
+                    if (part := session.get(UploadPart, (upload_id, number))) is None:
                         break
                 file.write(part.data)
     except OSError as error:
         raise BlogError(f"The file could not be put in the temporary folder: {error.strerror}.") from None
-    return folder / upload.name

@@ -148,7 +148,7 @@ class Run:
             job.crashes = 0
         if not self._is_replaying:
             job.done, job.total, job.seconds_left = self.done, self.total, self._seconds_left()
-            job.doing, job.run_at = next(iter(self._waits), (self.doing, None))
+            job.doing, job.run_at = next(iter(self._waits), (self.doing, self._job.run_at))
 
     def _seconds_left(self) -> int | None:
         """At the pace of this run's own steps, since replayed ones take no time."""

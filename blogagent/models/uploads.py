@@ -13,6 +13,7 @@ class Upload(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
+    as_subscribers: Mapped[bool]  # kept here, so that the import does what its dry run showed
     is_whole: Mapped[bool] = mapped_column(default=False)
     keep_until: Mapped[datetime]  # and then for as long as an unfinished job needs it
 

@@ -40,6 +40,14 @@ def test_an_import_ends_in_one_change_and_its_file_is_dropped(client, blog):
     until(lambda: not kept(blog))
 
 
+def test_a_list_is_taken_as_subscribers_if_its_upload_said_so(client, blog):
+    upload_id = blog.commit(imports.begin_upload, "list.csv", as_subscribers=True)
+    blog.commit(imports.add_part, upload_id, 0, b"name,email\nAnn,ann@example.com\n")
+    for dry_run in (True, False):
+        blog.commit(imports.start, blog.owner, upload_id, dry_run=dry_run)
+    assert "Imported 1 subscriber" in finished(client)[0]["report"]
+
+
 @pytest.mark.parametrize("backend", ["sqlite"])
 def test_a_backup_holds_an_import_that_has_not_run(blog, model, tmp_path):
     upload(blog, then_import=True)
@@ -54,7 +62,7 @@ def test_a_backup_holds_an_import_that_has_not_run(blog, model, tmp_path):
 def test_a_cancelled_import_writes_nothing_even_if_it_has_not_noticed(client, blog, monkeypatch):
     real, over = import_job.import_path, threading.Event()
 
-    def cancelled_at_once(db, actor, path, dry_run, progress):
+    def cancelled_at_once(db, actor, path, dry_run, **_):
         if dry_run:
             return real(db, actor, path, dry_run=True)
         client.post("/api/jobs/2/cancel").raise_for_status()

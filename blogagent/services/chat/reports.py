@@ -22,13 +22,8 @@ def tell(
     if conversation := _conversation_of(session, job):
         session.execute(delete(Message).filter_by(turn_id=job.turn_id))
         where = {"user_id": job.owner_id, "conversation": conversation, "turn_id": job.turn_id}
-        said = {
-            "content": text,
-            "steps": [step.model_dump() for step in steps],
-        }
-        session.add(
-            Message(role="assistant", unread=True, transcript=[] if for_model else None, **where, **said)
-        )
+        said = {"steps": [step.model_dump() for step in steps], "transcript": [] if for_model else None}
+        session.add(Message(role="assistant", content=text, unread=True, **where, **said))
 
 
 def _told_by(session: Session, job: Job) -> Message | None:
@@ -68,9 +63,13 @@ def take_answer(session: Session, actor: Actor, job_id: int) -> ChatResponse:
 
 def _ending(job: Job, change_id: int | None) -> Step:
     text = f"Job {job.id}, “{job.title}”, {_ENDINGS[job.status]}. {job.report}".strip()
+    if job.conversation and job.status == "done":  # nobody started it just now, so its number says nothing
+        text = job.report or text
     step = Step(tool=job.kind, arguments={}, result=text, ok=job.status != "failed", change_id=change_id)
     step.receipt = step.remark = text
-    step.seconds = ((job.finished_at or job.created_at) - job.created_at).total_seconds()
+    step.seconds = max(
+        0, ((job.finished_at or job.created_at) - (job.run_at or job.created_at)).total_seconds()
+    )
     step.data = {"job": job.id, "posts": job.arguments.get("posts", [])}  # by which erasure finds it
     return step
 

@@ -12,6 +12,7 @@ from blogagent.services.changes import Delta
 from blogagent.services.changes.declaration import TABLES
 from blogagent.services.changes.delta import encode, snapshot
 from blogagent.services.changes.structure import context_of
+from blogagent.services.changes.wording import sentence
 from blogagent.services.chat import routines
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.publishing import set_status, status_of
@@ -63,12 +64,12 @@ def carry_out(session: Session, actor: Actor, routine: Routine) -> str:
         set_status(post, to)
         moved += 1
     left += [f"post {post_id} no longer exists" for post_id in seen]
-    order = routines.MOVES[to].format(counted(len(routine.post_ids), "post"))
+    order = routines.MOVES[to].format(counted(moved or len(routine.post_ids), "post"))
     if not moved:
         raise Conflict(
             f"You had arranged to {order}. Nothing was done, because {listed(left, most=_MOST_NAMED)}."
         )
-    report = f"You had arranged to {order} now."
+    report = sentence([f"{order.capitalize()}, as you had arranged"], done=True)
     if left:
         report += f" {len(left):,} stayed, because {listed(left, most=_MOST_NAMED)}."
     return report + (f" Edited since, and moved all the same: {listed(edited)}." if edited else "")

@@ -25,13 +25,13 @@ _KIND = "import"
 class Latest:
     job: JobOut
     report: dict[str, Any] | None
-    upload_id: int | None  # if it can still be imported
+    upload: Upload | None  # if it can still be imported
 
 
-def begin_upload(session: Session, name: str) -> int:
+def begin_upload(session: Session, name: str, as_subscribers: bool = False) -> int:
     # The name is the sender's text, and matters only for its ending and in the report.
     name = re.sub(r"[^\w .,()+-]", "_", name)[-60:].strip(". ") or "upload"
-    session.add(upload := Upload(name=name, keep_until=clock.now() + _KEPT))
+    session.add(upload := Upload(name=name, as_subscribers=as_subscribers, keep_until=clock.now() + _KEPT))
     session.flush()
     return upload.id
 
@@ -63,8 +63,7 @@ def latest(session: Session, actor: Actor) -> Latest | None:
     query = select(Job).filter_by(kind=_KIND, owner_id=actor.id).where(recent).order_by(Job.id.desc())
     if (job := session.scalar(query.limit(1))) is None:
         return None
-    upload = _kept(session, job.arguments["upload"])
-    return Latest(jobs.get_job(session, actor, job.id), job.result, upload.id if upload else None)
+    return Latest(jobs.get_job(session, actor, job.id), job.result, _kept(session, job.arguments["upload"]))
 
 
 def any_to_drop(session: Session) -> bool:

@@ -29,7 +29,7 @@ def import_page(here: Here) -> Response:
 
 
 @router.post("/import")
-async def upload(here: Here, name: str) -> Outcome:
+async def upload(here: Here, name: str, subscribers: bool = False) -> Outcome:
     """The file is the body itself. Its dry run is queued once it is whole."""
 
     async def write(service: Callable[..., T], *given: Any, **options: Any) -> T:
@@ -40,7 +40,7 @@ async def upload(here: Here, name: str) -> Outcome:
         return await asyncio.to_thread(commit)
 
     here.actor.require("admin", "import")
-    upload_id, numbers, part = await write(imports.begin_upload, name), count(), bytearray()
+    upload_id, numbers, part = await write(imports.begin_upload, name, subscribers), count(), bytearray()
     try:
         async for chunk in here.request.stream():
             part += chunk

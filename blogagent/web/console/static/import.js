@@ -3,6 +3,7 @@
 import { $, complain, onDrop, refresh } from "./page.js";
 import { Refusal, UNREACHABLE, csrf, refusal } from "./server.js";
 
+let chosen;
 let busy = false;
 
 function fail(error) {
@@ -15,9 +16,10 @@ function upload(file) {
   if (busy || !file) return;
   const { most } = $("#drop input").dataset;
   if (file.size > most) return fail(new Refusal(`An import can be at most ${most / 2 ** 30} GB.`));
+  chosen = file;
   busy = true;
   const request = new XMLHttpRequest();
-  request.open("POST", `/admin/import?${new URLSearchParams({ name: file.name })}`);
+  request.open("POST", `/admin/import?${new URLSearchParams({ name: file.name, subscribers: $("#subscribers").checked })}`);
   request.setRequestHeader(...Object.entries(csrf)[0]);
   const show = ({ loaded, total }) => {
     if (!$("#uploaded")) $("#report").innerHTML = $("#uploading").innerHTML;
@@ -37,5 +39,7 @@ const takeDrops = () => onDrop($("#drop"), ([file]) => upload(file));
 
 takeDrops();
 document.addEventListener("refreshed", takeDrops);
-document.addEventListener("change", ({ target }) => target.matches("#drop input") && upload(target.files[0]));
+document.addEventListener("change", ({ target }) => {
+  if (target.matches("#drop input, #subscribers")) upload(target.files?.[0] ?? chosen);
+});
 addEventListener("beforeunload", (event) => busy && event.preventDefault());
