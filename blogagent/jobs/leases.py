@@ -46,6 +46,8 @@ def claim(session: Session, job_id: int) -> bool:
     if job.crashes >= limits.JOB_CRASHES:
         jobs.end(session, job, "failed", f"The server stopped {job.crashes} times at the same point of it.")
         return False
+    if job.status == "running":  # whatever its last process was waiting for is tried afresh
+        job.run_at = None
     jobs.leave_queue(session, job)
     job.status, job.lease_until, job.seconds_left = "running", clock.now() + LEASE, None
     job.attempt += 1

@@ -12,7 +12,7 @@ from blogagent.tools.base import Arguments, Call, Result, Tool
 
 class NewRoutine(Arguments):
     message: RoutineText
-    schedule: Schedule = Field(description="In the person's words, or cron")
+    schedule: Schedule = Field(description="In their words, or cron")
     reminder: bool = Field(False, description="Only show the message")
 
 
@@ -32,7 +32,7 @@ def create_routine(call: Call, given: NewRoutine) -> Result:
 
 
 def list_routines(call: Call, _given: Nothing) -> Result:
-    """Routines, reminders and timed withdrawals."""
+    """Reminders too."""
     found = routines.list_routines(call.session, call.actor)
     lines = [f"- routine {r.id} {quoted(r.message, 200)}: {'paused, ' * r.paused}{r.when}" for r in found]
     text = "\n".join([counted(len(found), "routine") + (":\n" if found else "."), *lines])
