@@ -31,6 +31,7 @@ class Opening:
     stored: list[Message]
     replayed: list[BaseMessage]
     prompt: str
+    waiting: frozenset[int] = frozenset()  # the previews in `stored` that still do
 
 
 async def open_turn(
@@ -46,7 +47,8 @@ async def open_turn(
             named = [step["change_id"] for said in begun.history for step in said.steps if step["change_id"]]
             changes = changes_of(session, person, [], named) if named else []
             replayed = history.replay(begun.history, {change.id: change.status for change in changes})
-            return Opening(begun.turn_id, begun.history, replayed, system_prompt(session, person))
+            waiting = frozenset(change.id for change in changes if change.status == "pending")
+            return Opening(begun.turn_id, begun.history, replayed, system_prompt(session, person), waiting)
 
     deadline = time.monotonic() + QUEUE_SECONDS
     while True:

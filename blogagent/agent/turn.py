@@ -112,7 +112,8 @@ class Turn:
 
     async def _answer(self, state: TurnState) -> Answer:
         # Nobody is there to mean a routine's "yes".
-        decisions = [] if self._is_routine else read_decisions(self.request.message, state.opening.stored)
+        said, opening = self.request.message, state.opening
+        decisions = [] if self._is_routine else read_decisions(said, opening.stored, opening.waiting)
         for decision in decisions:
             work = asyncio.to_thread(decision.carry_out, state.db, self.person)
             await state.step(

@@ -57,31 +57,30 @@ class _Reworking:
         return self.stopped
 
     def finish(self, stopped: bool) -> None:
-        work, ids = self._work(), list(self.marks)
+        work = self._work()
         with self.run.read() as session:
-            owner = self.run.owner(session)
-            exposed = any(written_by_others(session, owner, "posts", post_id) for post_id in ids)
+            results = work.gather(session, owner := self.run.owner(session))
+            exposed = any(written_by_others(session, owner, "posts", post_id) for post_id in results)
         while True:
             try:
                 with self.run.change(by_model=True, exposed=exposed) as write:
-                    outcome = work.propose(write, set(ids))
+                    outcome = work.propose(write, results)
                     self.run.report = outcome.report()
                 break
             except TooLarge:
-                if not ids:
-                    raise
-                ids = ids[: len(ids) * 3 // 4]
+                last = outcome.changed[len(outcome.changed) * 3 // 4 :]
+                results |= dict.fromkeys(last, Unfit("one preview cannot show that much more"))
         if stopped and not outcome.changed:
             raise Invalid(self.run.report)
 
     async def _answer(self, work: Work, piece: Piece) -> tuple[str, bool]:
         """The checked text, or why there is none."""
-        rules, problem = work.task.rules(piece), ""
+        (rules, material), problem = work.task.prompt(piece), ""
         # The embedded model would only give the same answer again.
         for _ in range(1 if self.run.provider.small else 2):
             again = problem and f"\n\nYour last answer was refused because {problem}."
             try:
-                reply = await self.calls.text(rules + again, piece.text.strip())
+                reply = await self.calls.text(rules + again, material)
                 self.failures = 0
                 return await asyncio.to_thread(work.task.accept, piece, storable(reply)), False
             except Unfit as unfit:

@@ -72,6 +72,9 @@ class ChangeOut(BaseModel):
 
 class ChangeDetail(ChangeOut):
     rows: list[RowDiff] = Field(description="Word-level differences of some of its rows")
+    more_by_model: int = Field(
+        0, description="In a preview: rows with a model's words that are on other pages"
+    )
 
 
 class ChangeFilter(Input):

@@ -8,6 +8,7 @@ from blogagent import limits
 from blogagent.models import Kind, Status
 from blogagent.schemas.base import Id, Input, SeenVersion
 from blogagent.schemas.selection import Selection, Words
+from blogagent.schemas.site import language_tag
 
 
 def within_post_limit(text: str) -> str:
@@ -34,6 +35,10 @@ def _image_address(text: str) -> str:
     return text
 
 
+def _language(text: str) -> str:
+    return text and language_tag(text)
+
+
 Title = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Content = Annotated[str, AfterValidator(within_post_limit)]
 Slug = Annotated[str, StringConstraints(min_length=1, max_length=200), AfterValidator(_slug)]
@@ -56,6 +61,10 @@ class _PostFields(Input):
     published_at: Time | None = Field(None, description="In the blog's time zone unless it has an offset")
     cover: Annotated[str, Field(max_length=2000), AfterValidator(_image_address)] | None = None
     cover_alt: Annotated[str, Field(max_length=500)] | None = None
+    language: Annotated[str, Field(max_length=80), AfterValidator(_language)] | None = Field(
+        None, description="A tag such as de or pt-BR, or empty for the blog's own"
+    )
+    translation_of: Literal[0] | Id | None = Field(None, description="The original's id, or 0 for none")
     comment_status: Literal["open", "closed"] | None = None
 
 
@@ -90,6 +99,8 @@ class PostSummary(BaseModel):
     url: str
     cover: str
     cover_alt: str
+    language: str
+    translation_of: int | None
     mock: bool
     version: int
 

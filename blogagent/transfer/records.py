@@ -112,6 +112,8 @@ class Entry:
     language: str = ""
     comments: list[Remark] = field(default_factory=list)
     comment_status: Literal["open", "closed"] | None = None
+    translation_of: str = ""
+    """The name of its original."""
     extra: dict[str, Any] = field(default_factory=dict)
     verbatim: dict[str, Any] | None = None
     """Columns that only blogagent's own export carries. Such an entry is taken exactly as it is."""

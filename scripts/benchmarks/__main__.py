@@ -7,7 +7,7 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from scripts.benchmarks import bulk, importing, mail, pages, questions, scale, tokens, turns, waiting
+from scripts.benchmarks import bulk, importing, mail, pages, questions, rework, scale, tokens, turns, waiting
 from scripts.benchmarks.bench import Bench
 from tests.support import postgres
 
@@ -19,6 +19,7 @@ PARTS = {
     "import": importing.run,
     "waiting": waiting.run,
     "mail": mail.run,
+    "rework": rework.run,
     "tokens": tokens.run,
     "questions": questions.run,
 }

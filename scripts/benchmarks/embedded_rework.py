@@ -1,7 +1,7 @@
 """The embedded model on each task of `rework_posts`, with every reply printed for someone to judge.
 
 Run from the project's folder, with the Rust blog's Markdown files:
-python -m scripts.benchmarks.embedded_rework FOLDER [TASK ...] [--seed N] [--most N]
+python -m scripts.benchmarks.embedded_rework FOLDER [TASK[:POSTS] ...] [--seed N]
 """
 
 import argparse
@@ -116,7 +116,6 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("tasks", nargs="*")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--most", type=int, help="posts for each task")
     given = parser.parse_args()
     whole = list(posts_in(given.folder))
     short = [(title, text) for title, body in whole if (text := opening(body))]
@@ -126,10 +125,10 @@ def main():
         blog.post("Tags", tags=TAGS)
         with TestClient(create_app(settings), headers=blog.headers()) as client:
             client.portal.call(client.app.state.agent.provider.ready)
-            for task in given.tasks or TRIALS:
+            for task, _, most in (each.partition(":") for each in given.tasks or TRIALS):
                 TASKS[task].beyond_small = ""  # this is the trial that decides it
                 (number, instruction), rng = TRIALS[task], random.Random(f"{task} {given.seed}")
-                chosen = rng.sample(whole if TASKS[task].answer_size else short, given.most or number)
+                chosen = rng.sample(whole if TASKS[task].answer_size else short, int(most or number))
                 trial(client, blog, task, chosen, instruction, rng)
 
 

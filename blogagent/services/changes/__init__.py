@@ -7,7 +7,7 @@ from blogagent.services.changes.attempts import catch_up
 from blogagent.services.changes.decisions import approve, reject
 from blogagent.services.changes.declaration import ROWS, Names, Table, declare
 from blogagent.services.changes.delta import Delta
-from blogagent.services.changes.detail import get_change, shows_others_text
+from blogagent.services.changes.detail import get_card, get_change, optional_rows, shows_others_text
 from blogagent.services.changes.history import written_by_others
 from blogagent.services.changes.log import generation, list_changes, site_generation
 from blogagent.services.changes.record import Overlap, Write, bulk_change, change
@@ -26,9 +26,11 @@ __all__ = [
     "change",
     "declare",
     "generation",
+    "get_card",
     "get_change",
     "last_turn",
     "list_changes",
+    "optional_rows",
     "reject",
     "shows_others_text",
     "site_generation",

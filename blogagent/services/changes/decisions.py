@@ -1,6 +1,5 @@
 """Approving and rejecting."""
 
-from collections import Counter
 from collections.abc import Collection
 
 from sqlalchemy.orm import Session
@@ -11,7 +10,7 @@ from blogagent.errors import Conflict, Forbidden, Invalid
 from blogagent.models import Change
 from blogagent.schemas.changes import ChangeOut
 from blogagent.services.changes.attempts import Attempt, of_any_size
-from blogagent.services.changes.declaration import TABLES, by_table
+from blogagent.services.changes.declaration import TABLES, by_table, main_table
 from blogagent.services.changes.delta import Delta, stored_deltas
 from blogagent.services.changes.effects import describe, take_effect
 from blogagent.services.changes.log import change_out, find, may_approve, status_of
@@ -97,8 +96,7 @@ def _without(deltas: list[Delta], skip: Collection[int]) -> list[Delta]:
     """The ids are those of the table that the change is mainly about."""
     if not skip:
         return deltas
-    sizes = Counter(delta.table for delta in deltas)
-    main = max(sizes, key=lambda table: (not TABLES[table].incidental, sizes[table]))
+    main = main_table(delta.table for delta in deltas)
     ids = {delta.id for delta in deltas if delta.table == main}
     if unknown := sorted(set(skip) - ids):
         raise Invalid(f"The change holds no {TABLES[main].noun} {unknown[0]}, so that cannot be left out.")

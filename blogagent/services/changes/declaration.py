@@ -1,5 +1,6 @@
 """What the engine is told about a tracked table. Every default is the cautious one."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from typing import Any, ClassVar, Protocol
@@ -221,3 +222,9 @@ def by_table(deltas: Iterable[Delta]) -> Iterator[tuple[Table, list[Delta]]]:
     for delta in deltas:
         groups.setdefault(delta.table, []).append(delta)
     return ((TABLES[name], group) for name, group in groups.items())
+
+
+def main_table(tables: Iterable[str]) -> str:
+    """Given the table of each of a change's rows, the one that it is mainly about."""
+    sizes = Counter(tables)
+    return max(sizes, key=lambda table: (not TABLES[table].incidental, sizes[table]), default="")

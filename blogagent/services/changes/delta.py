@@ -78,12 +78,12 @@ def merged(deltas: Iterable[Delta]) -> list[Delta]:
 
 
 def stored_deltas(
-    session: Session, change_id: int, *where: ColumnElement[bool], limit: int | None = None
+    session: Session, change_id: int, *where: ColumnElement[bool], limit: int | None = None, start: int = 0
 ) -> list[Delta]:
     """They come without their context."""
     query = select(ChangeRow.table_name, ChangeRow.row_id, ChangeRow.before, ChangeRow.after)
     query = query.where(ChangeRow.change_id == change_id, *where)
-    query = query.order_by(ChangeRow.table_name, ChangeRow.row_id).limit(limit)
+    query = query.order_by(ChangeRow.table_name, ChangeRow.row_id).limit(limit).offset(start or None)
     return [Delta(*row) for row in session.execute(query.execution_options(yield_per=250))]
 
 

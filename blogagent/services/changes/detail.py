@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import Change, ChangeRow
 from blogagent.schemas.changes import ChangeDetail, Returned, RowDiff
-from blogagent.services.changes.declaration import TABLES
+from blogagent.services.changes.declaration import TABLES, main_table
 from blogagent.services.changes.delta import Delta, snapshot, stored_deltas
 from blogagent.services.changes.diff import field_diffs, row_diff
 from blogagent.services.changes.history import before, history, written_by_others
@@ -14,20 +14,37 @@ from blogagent.services.changes.public_text import Preview, shown_fields
 from blogagent.services.changes.structure import add_context
 from blogagent.services.changes.wording import Namer
 from blogagent.services.people.access import Actor, name_of
+from blogagent.services.rows import total
+
+_CARD_ROWS, _CARD_MOST_ROWS = 5, 10
+_TO_READ = ChangeRow.always_shown.is_(True)
 
 
-def get_change(session: Session, actor: Actor, change_id: int, *, rows: int = 50) -> ChangeDetail:
-    return change_detail(session, actor, find(session, actor, change_id), rows=rows)
+def get_change(
+    session: Session, actor: Actor, change_id: int, *, rows: int = 50, start: int | None = None
+) -> ChangeDetail:
+    return change_detail(session, actor, find(session, actor, change_id), rows=rows, start=start)
 
 
-def change_detail(session: Session, actor: Actor, record: Change, *, rows: int) -> ChangeDetail:
-    """Its first rows, and while it waits, any others that hold a model's words."""
+def get_card(session: Session, actor: Actor, change_id: int) -> ChangeDetail:
+    """For a place among other things. One with many rows that have to be read shows only the first."""
+    is_long = total(session, ChangeRow, ChangeRow.change_id == change_id, _TO_READ) > _CARD_MOST_ROWS
+    return get_change(session, actor, change_id, rows=_CARD_ROWS, start=0 if is_long else None)
+
+
+def change_detail(
+    session: Session, actor: Actor, record: Change, *, rows: int, start: int | None = None
+) -> ChangeDetail:
+    """Its first rows, and while it waits, any others with a model's words. From `start`, only a page."""
     waiting = status_of(record) == "pending"
-    deltas = {delta.key: delta for delta in stored_deltas(session, record.id, limit=rows)}
-    if waiting and rows:
-        deltas |= {
-            delta.key: delta for delta in stored_deltas(session, record.id, ChangeRow.always_shown.is_(True))
-        }
+    deltas = {delta.key: delta for delta in stored_deltas(session, record.id, limit=rows, start=start or 0)}
+    to_read = (
+        {delta.key: delta for delta in stored_deltas(session, record.id, _TO_READ)}
+        if waiting and rows
+        else {}
+    )
+    if start is None:
+        deltas |= to_read
     namer = Namer(
         session,
         add_context(session, list(deltas.values()), record.sequence),
@@ -35,7 +52,16 @@ def change_detail(session: Session, actor: Actor, record: Change, *, rows: int) 
     )
     preview = Preview(session, record, namer) if waiting else None
     diffs = [_row(actor, delta, namer, preview) for delta in deltas.values()]
-    return ChangeDetail(**dict(change_out(session, actor, record)), rows=diffs)
+    elsewhere = len(to_read.keys() - deltas.keys())
+    return ChangeDetail(**dict(change_out(session, actor, record)), rows=diffs, more_by_model=elsewhere)
+
+
+def optional_rows(session: Session, change_id: int) -> tuple[str, set[int]]:
+    """The table whose rows an approval can leave out, and their ids."""
+    query = select(ChangeRow.table_name, ChangeRow.row_id).filter_by(change_id=change_id)
+    rows = session.execute(query.order_by(ChangeRow.table_name)).all()
+    main = main_table(table for table, _ in rows)
+    return main, {row_id for table, row_id in rows if table == main}
 
 
 def shows_others_text(session: Session, actor: Actor, detail: ChangeDetail) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import delete, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -13,9 +13,11 @@ from blogagent.services.changes.delta import Delta, snapshot, stored_deltas
 from blogagent.services.changes.log import is_waiting
 from blogagent.services.changes.public_text import shown_fields
 from blogagent.services.changes.replay import changed_since, overwrites
-from blogagent.services.changes.structure import context_of, newly_referred_to
+from blogagent.services.changes.structure import add_context, context_of, newly_referred_to
+from blogagent.services.changes.wording import clauses_for
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import chunks, load
+from blogagent.text import listed
 
 
 def retire_previews(session: Session, actor: Actor, applied: Change, deltas: Sequence[Delta]) -> None:
@@ -34,9 +36,15 @@ def retire_previews(session: Session, actor: Actor, applied: Change, deltas: Seq
         lost = [name for name in moved[delta.key].fields if name in bound]
         return overwrites(delta, row) or (changed_since(delta.table, lost) if lost else None)
 
+    dropped: dict[Change, dict[RowKey, str]] = defaultdict(dict)
     for preview, delta, row in _touched(session, moved):
         if why := problem(preview, delta, row) if row else "no longer exists":
-            _retire(preview, delta.key, why)
+            if preview.divisible and not TABLES[delta.table].incidental:
+                dropped[preview][delta.key] = why
+            else:
+                _retire(preview, delta.key, why)
+    for preview, rows in dropped.items():
+        _leave_out(session, preview, rows)
     for preview in session.scalars(select(Change).where(is_waiting())).all() if deleted else ():
         needed = {key for d in stored_deltas(session, preview.id) for key in newly_referred_to(d)}
         for key in needed & deleted:
@@ -69,6 +77,20 @@ def _touched(session: Session, moved: dict[RowKey, Delta]) -> Iterator[tuple[Cha
                 rows = {row.id: row for row in load(session, TABLES[table].model, chunk)}
                 wanted = ChangeRow.table_name == table, ChangeRow.row_id.in_(chunk)
                 yield from ((preview, d, rows.get(d.id)) for d in stored_deltas(session, change_id, *wanted))
+
+
+def _leave_out(session: Session, preview: Change, rows: dict[RowKey, str]) -> None:
+    """The rest still waits. Its rows are all shown, since one that goes may have stood for others."""
+    rest = [delta for delta in stored_deltas(session, preview.id) if delta.key not in rows]
+    if all(TABLES[delta.table].incidental for delta in rest):
+        _retire(preview, *next(iter(rows.items())))
+        return
+    own, key = ChangeRow.change_id == preview.id, tuple_(ChangeRow.table_name, ChangeRow.row_id)
+    session.execute(delete(ChangeRow).where(own, key.in_(list(rows))))
+    session.execute(update(ChangeRow).where(own).values(always_shown=True))
+    preview.row_count, preview.clauses = len(rest), clauses_for(session, preview, add_context(session, rest))
+    named = [f"{TABLES[table].noun} {row_id} {why}" for (table, row_id), why in rows.items()]
+    preview.remark = f"{preview.remark} Skipped, since {listed(named, most=20)}.".strip()
 
 
 def _retire(preview: Change, key: RowKey, why: str) -> None:

@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from blogagent.models import Job, Message, Turn
+from blogagent.models import Change, Job, Message, Turn
 from blogagent.schemas.chat import ChatResponse, Step
 from blogagent.services.changes.log import changes_of
 from blogagent.services.chat import metering
 from blogagent.services.people.access import Actor
 
 _ENDINGS = {"done": "is done", "failed": "failed", "cancelled": "was cancelled"}
+_HOW_TO_DECIDE = (
+    "**Waiting for approval:** read [change {0}](/admin/changes/{0}). Then say **yes** to apply it, "
+    "**yes, except** and the numbers of any posts to leave out, or **no** to drop it."
+)
 
 
 def tell(
@@ -39,6 +43,8 @@ def report_job(session: Session, job: Job, change_id: int | None) -> None:
     has_answered = told or (job.conversation and not job.report)  # a routine answers in an ordinary turn
     if not (job.status == "done" and has_answered and change_id in (None, *(s.change_id for s in steps))):
         ending = _ending(job, change_id)
+        if change_id and session.get_one(Change, change_id).status == "pending":
+            ending.waiting, ending.receipt = True, f"{ending.receipt}\n\n{_HOW_TO_DECIDE.format(change_id)}"
         text = f"{told.content}\n\n{ending.receipt}" if told else ending.receipt
         tell(session, job.id, text, [*steps, ending], for_model=bool(told and told.transcript is not None))
     if _told_by(session, job):

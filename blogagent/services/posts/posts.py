@@ -13,7 +13,7 @@ from blogagent.schemas.posts import ListedPost, PostCreate, PostOut, PostSummary
 from blogagent.schemas.selection import Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied
-from blogagent.services.posts import facts
+from blogagent.services.posts import facts, translations
 from blogagent.services.posts.publishing import restore, set_status, status_of
 from blogagent.services.posts.selection import order_of, ranked, ranked_page
 from blogagent.services.posts.tags import ensure_tags
@@ -30,7 +30,7 @@ from blogagent.text import quoted, slugify
 def create_post(session: Session, actor: Actor, data: PostCreate) -> PostOut:
     slug = data.slug or slug_from_title(session, data.title)
     post = Post(kind="post", status="draft", author_id=actor.id)
-    _assign(session, post, data.model_copy(update={"slug": slug}))
+    _assign(session, actor, post, data.model_copy(update={"slug": slug}))
     session.add(post)
     return post_out(session, post)
 
@@ -51,7 +51,7 @@ def update_post(session: Session, actor: Actor, post_id: int, data: PostUpdate) 
     check_version(post, data.version, f"Post {post_id}")
     old_path, was_public = post.path, post.published_at is not None
     former_id, was_live = post.author_id, status_of(post) == "published"
-    _assign(session, post, data)
+    _assign(session, actor, post, data)
     if was_live and post.author_id != former_id:
         redirect_if_emptied(session, former_id, post.author_id)
     if post.path != old_path and was_public:
@@ -145,12 +145,17 @@ def _summaries(session: Session, posts: Sequence[Post]) -> list[PostSummary]:
     ]
 
 
-def _assign(session: Session, post: Post, data: PostCreate | PostUpdate) -> None:
+def _assign(session: Session, actor: Actor, post: Post, data: PostCreate | PostUpdate) -> None:
     if data.slug not in (None, post.slug) and exists(session, Post, Post.slug == data.slug):
         raise Conflict(f"The slug {quoted(data.slug or '')} is already in use. Choose another.")
     for user_id in filter(None, [data.author_id, *(data.coauthor_ids or ())]):
         if session.get(User, user_id) is None:
             raise Invalid(f"Unknown author: there is no user {user_id}.")
+    if data.translation_of == 0:
+        post.translation_of = None
+    elif data.translation_of and data.translation_of != post.translation_of:
+        # The original's page will link to it, so that must be theirs to change.
+        translations.link(session, post, editable_row(session, actor, data.translation_of))
     at = data.published_at
     if at:
         at = at.astimezone(UTC) if at.tzinfo else localise(at, zone(session))
@@ -158,6 +163,7 @@ def _assign(session: Session, post: Post, data: PostCreate | PostUpdate) -> None
         post.tag_ids = ensure_tags(session, data.tags)
     coauthors = post.coauthor_ids if data.coauthor_ids is None else data.coauthor_ids
     simple = {
+        "language",
         "title",
         "slug",
         "content",

@@ -14,7 +14,8 @@ from blogagent.errors import NotFound
 from blogagent.markup import plain_words
 from blogagent.models import Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.models.images import folder_of
-from blogagent.services.posts import search
+from blogagent.schemas.site import language_name
+from blogagent.services.posts import search, translations
 from blogagent.services.posts.passages import related
 from blogagent.services.rows import exists, load, total
 from blogagent.services.site.settings import zone
@@ -22,7 +23,7 @@ from blogagent.services.site.settings import zone
 PER_PAGE = 12
 YEAR = r"[1-9][0-9]{3}"
 _NEWEST = Post.dated_at.desc(), Post.id.desc()
-_COPIED = ("kind", "title", "url", "guid", "content", "cover", "cover_alt")
+_COPIED = ("kind", "title", "url", "guid", "content", "cover", "cover_alt", "language")
 _ALWAYS_LIVE = ("/", "/admin", "/archive", "/authors", "/feed.xml", "/robots.txt", "/search", "/sitemap.xml")
 _MISSING = "There is nothing at this address."
 
@@ -50,6 +51,7 @@ class Article:
     updated: datetime
     authors: list[Link]
     tags: list[Link]
+    language: str = ""  # unless it is the blog's
     snippet: search.Snippet | None = None  # why a search found it
 
 
@@ -85,6 +87,17 @@ def neighbours(session: Session, post: Post) -> tuple[Link | None, Link | None]:
 
 def related_to(session: Session, post: Post, most: int = 3) -> list[Link]:
     return _links(session, related.public_ids(post.id, most))
+
+
+def in_every_language(session: Session, post: Post, default: str) -> dict[str, Link]:
+    """By tag, the post and its public counterparts. Empty if it has none."""
+    query = select(Post.language, Post.kind, Post.slug).where(translations.together_with(post), is_public())
+    found: dict[str, str] = {}
+    for language, kind, slug in session.execute(query.order_by(Post.id != post.id, Post.id)):
+        found.setdefault(language or default, quote(f"/{kind}s/{slug}"))
+    if len(found) < 2:
+        return {}
+    return {tag: Link(language_name(tag, native=True), url) for tag, url in sorted(found.items())}
 
 
 def navigation(session: Session, most: int) -> list[Link]:

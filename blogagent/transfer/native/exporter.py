@@ -151,6 +151,8 @@ def _fields(post: Post, users: dict[int, User], tags: dict[int, Tag]) -> dict[st
             trashed_from=post.trashed_from,
             mock=post.mock,
             comment_status=post.comment_status,
+            language=post.language,
+            translation_of=post.translation_of,
             internal_tags=[tag.name for tag in own if tag.internal],
             shadowed=shadowed,
         ),

@@ -34,6 +34,9 @@ class Bookkeeping(_Lenient):
     trashed_from: Literal["draft", "published", "private"] | None = None
     mock: bool = False
     comment_status: Literal["open", "closed"] | None = None
+    language: str = ""
+    translation_of: int | None = None
+    """The `number` of its original."""
     internal_tags: list[str] = []
     shadowed: dict[str, Any] = {}
     """Imported fields whose names the export uses for something else."""
@@ -144,6 +147,9 @@ def read_entry(path: Path, written: dict[str, Any], body: str, source: Source) -
         file=path,
         comments=source.comments.pop(kept.number, []),
         comment_status=kept.comment_status,
+        name=str(kept.number or ""),
+        language=kept.language,
+        translation_of=str(kept.translation_of or ""),
         extra={name: value for name, value in written.items() if name not in FrontMatter.model_fields}
         | kept.shadowed,
         verbatim=kept.model_dump(include={"number", "source_key", "created_at", "updated_at", "mock"})

@@ -26,6 +26,7 @@ from blogagent.services.site.images import add_image
 from blogagent.text import slugify
 from blogagent.transfer.records import Byline, Entry, Label, Person, Progress
 from blogagent.transfer.report import Report
+from blogagent.transfer.saving import translations
 from blogagent.transfer.saving.addresses import Place, Slugs, place
 from blogagent.transfer.saving.comments import add_comments
 from blogagent.transfer.saving.fitting import fit_slug
@@ -73,16 +74,18 @@ class Writer:
                 self._store_image(file)
             except Invalid as error:
                 notes.add(UNUSABLE, f"{file.name}: {error}", "file")
-        done = 0
+        done, ids = 0, dict(matched)
         for chunk in chunks(new):
             for index in chunk:
                 relinker.relink(entries[index])
             posts = [self._post(entries[index], places[index], keys[index]) for index in chunk]
             self.session.add_all(posts)
             self.session.flush()
+            ids |= {index: post.id for index, post in zip(chunk, posts, strict=True)}
             self._add_views([entries[index] for index in chunk], posts)
             progress("Saving", done := done + len(chunk), len(new))
         self.report.comments = add_comments(self.session, self.source, [p.slug for p in places], self.users)
+        translations.link(self.session, entries, ids, set(new))
         statuses = Counter(entries[index].status for index in new if entries[index].kind == "post")
         self.report.posts_by_status = dict(statuses.most_common())
         self.report.posts, self.report.pages = statuses.total(), len(new) - statuses.total()
@@ -259,6 +262,7 @@ class Writer:
             excerpt=entry.excerpt,
             cover=entry.cover,
             cover_alt=entry.cover_alt,
+            language=translations.language_of(entry),
             extra=entry.extra,
             comment_status=entry.comment_status,
             **fields,

@@ -146,6 +146,7 @@ class _Reader:
         title = title or DATE_PREFIX.sub("", document.stem).replace("-", " ").capitalize()
         entry = Entry(f"markdown:{generator.identity(document)}", title, generator.slug(document))
         entry.file, entry.name, entry.language = document.path, "/".join(document.parts), document.language
+        entry.translation_of = entry.name if entry.language else ""
         entry.kind, entry.date = generator.kind(document), document.date
         describe(entry, document, generator, self.source)
         entry.address, *entry.aliases = self._addresses(entry, document) or [""]

@@ -26,11 +26,15 @@ def list_changes(query: Annotated[ChangeQuery, Query()], db: Db, caller: Caller)
 
 @router.get("/{change_id}")
 def get_change(
-    change_id: RowId, db: Db, caller: Caller, rows: Annotated[int, Query(ge=0, le=1000)] = 50
+    change_id: RowId,
+    db: Db,
+    caller: Caller,
+    rows: Annotated[int, Query(ge=0, le=1000)] = 50,
+    start: Annotated[int | None, Query(ge=0, le=10**9)] = None,
 ) -> ChangeDetail:
-    """With word-level differences for its first `rows` rows."""
+    """With word-level differences for its first `rows` rows, or for that many after the first `start`."""
     with db.read() as session:
-        return changes.get_change(session, caller, change_id, rows=rows)
+        return changes.get_change(session, caller, change_id, rows=rows, start=start)
 
 
 @router.post("/{change_id}/approve")

@@ -13,8 +13,6 @@ from blogagent.services import changes
 from blogagent.services.people.access import Actor
 from blogagent.web.console.charts import Chart, of_step
 
-CARD_ROWS = 5
-
 
 @dataclass(frozen=True)
 class Block:
@@ -51,7 +49,7 @@ class Layout:
         if step.change_id:
             with suppress(NotFound):  # they have since lost the right to see it
                 if step.change_id not in self._changes:
-                    detail = changes.get_change(session, self.actor, step.change_id, rows=CARD_ROWS)
+                    detail = changes.get_card(session, self.actor, step.change_id)
                     self._changes[detail.id] = detail
                 return Block(step.remark, change=self._changes[step.change_id])
         return Block(step.receipt, by_code=True, failed=not step.ok, chart=of_step(step))

@@ -1,9 +1,10 @@
 from typing import Annotated
 
 from fastapi import Query, Response
+from pydantic import Field
 
 from blogagent.errors import Conflict
-from blogagent.schemas.base import Paging
+from blogagent.schemas.base import Input, Paging
 from blogagent.schemas.changes import ChangeFilter, Rejection
 from blogagent.services import changes, choices
 from blogagent.web.api.common import RowId
@@ -12,6 +13,11 @@ from blogagent.web.console.rendering import render
 from blogagent.web.console.visit import Here, Outcome, done, filled
 
 router = screen()
+_ROWS = 25
+
+
+class Unticked(Input):
+    skip: str = Field("", pattern=r"^([0-9]{1,15}( |$))*$", max_length=200_000)
 
 
 @router.get("/changes")
@@ -24,16 +30,23 @@ def log_page(here: Here, status: str = "", agent: str = "", person: str = "", cu
 
 
 @router.get("/changes/{change_id}")
-def change_page(change_id: RowId, here: Here, rows: Annotated[int, Query(ge=1, le=1000)] = 50) -> Response:
+def change_page(change_id: RowId, here: Here, page: Annotated[int, Query(ge=1, le=10**6)] = 1) -> Response:
     with here.db.read() as session:
-        change = changes.get_change(session, here.actor, change_id, rows=rows)
+        last = max(1, -(-changes.get_change(session, here.actor, change_id, rows=0).row_count // _ROWS))
+        page = min(page, last)  # rows can drop out while it waits
+        change = changes.get_change(session, here.actor, change_id, rows=_ROWS, start=(page - 1) * _ROWS)
         decider = choices.names(session, [change.decided_by or 0]).get(change.decided_by or 0)
-        return here.page(session, "change.html", change=change, decider=decider)
+        table, ids = changes.optional_rows(session, change_id) if change.can_approve else ("", set())
+        paging = {"page": page, "last": last, "optional": table if len(ids) > 1 else None}
+        return here.page(session, "change.html", change=change, decider=decider, paging=paging)
 
 
 @router.post("/changes/{change_id}/approve")
-def approve(change_id: RowId, here: Here) -> Outcome:
-    return done(changes.approve(here.db, here.actor, change_id))
+def approve(change_id: RowId, here: Here, body: Unticked | None = None) -> Outcome:
+    if skip := set(map(int, body.skip.split())) if body else set():
+        with here.db.read() as session:  # an unticked post that was then edited has dropped out already
+            skip &= changes.optional_rows(session, change_id)[1]
+    return done(changes.approve(here.db, here.actor, change_id, skip))
 
 
 @router.post("/changes/{change_id}/reject")

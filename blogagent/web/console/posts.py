@@ -5,33 +5,34 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import STATUSES
 from blogagent.schemas.base import Id, Paging, as_list
+from blogagent.schemas.rework import Rework, Wish
 from blogagent.schemas.selection import FIELDS, Selection
 from blogagent.services import choices
 from blogagent.services.changes import Write, change
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import posts, revisions, search, stats, working_copies
+from blogagent.services.posts.rework import planning
 from blogagent.services.posts.selection import choose, order_name
 from blogagent.web.api.common import RowId
 from blogagent.web.api.selection import EXCLUDE
 from blogagent.web.console import filters
 from blogagent.web.console.guard import screen
-from blogagent.web.console.visit import Here, Outcome, Seen, done, filled
+from blogagent.web.console.visit import Here, Outcome, Seen, Visit, done, filled
+from blogagent.web.deps import TheAgent
 
 router = screen()
 _IN_THE_BAR = ("kind", "status", "q", "byline_id", "tag")
 
 
 @router.get("/posts")
-def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
+def posts_page(here: Here, cursor: str = "") -> Response:
     query = here.request.query_params
-    excluded = filters.typed(query, FIELDS, EXCLUDE)
-    wanted = filled(Selection, **{"byline_id": author, **filters.typed(query, FIELDS)}, exclude=excluded)
     more = {
         "More filters": [*filters.controls(query, FIELDS, apart_from=_IN_THE_BAR)],
         "Leave out those that match all of these": [*filters.controls(query, FIELDS, EXCLUDE)],
     }
     with here.db.read() as session:
-        wanted = _as_typed(session, here.actor, wanted)
+        wanted = _listed(session, here)
         found = posts.list_posts(session, here.actor, wanted, filled(Paging, limit=30, cursor=cursor))
         people = [
             user_id
@@ -56,6 +57,19 @@ def posts_page(here: Here, author: str = "", cursor: str = "") -> Response:
                 session, here.actor, "page" if wanted.kind == "page" else "post"
             ),
         )
+
+
+@router.post("/rework")
+def rework(body: Wish, here: Here, agent: TheAgent) -> Outcome:
+    """For the posts of a list, whose query it takes."""
+    with change(here.db, here.actor) as write:
+        data = Rework(**dict(body), posts=_listed(write.session, here))
+        started = planning.ask(write, data, agent.provider.pace)
+    return (
+        Outcome(location=f"/admin/changes/{write.change.id}")
+        if write.change
+        else done(started, "/admin/jobs")
+    )
 
 
 @router.post("/posts/{post_id}/trash")
@@ -103,6 +117,13 @@ def restore_revision(post_id: RowId, version: RowId, body: Seen, here: Here) -> 
 def _check(write: Write, post_id: int, seen: Seen) -> None:
     post = posts.editable_row(write.session, write.actor, post_id)
     seen.check(post, f"This {post.kind}")
+
+
+def _listed(session: Session, here: Visit) -> Selection:
+    query = here.request.query_params
+    given = {"byline_id": query.get("author"), **filters.typed(query, FIELDS)}
+    wanted = filled(Selection, **given, exclude=filters.typed(query, FIELDS, EXCLUDE))
+    return _as_typed(session, here.actor, wanted)
 
 
 def _as_typed(session: Session, actor: Actor, wanted: Selection) -> Selection:

@@ -7,7 +7,6 @@ from blogagent.services.posts import submissions
 from blogagent.services.upkeep import checks, findings
 from blogagent.text import counted
 from blogagent.web.api.common import RowId
-from blogagent.web.console.answers import CARD_ROWS
 from blogagent.web.console.guard import screen
 from blogagent.web.console.visit import Here, Outcome, done, filled
 
@@ -23,7 +22,7 @@ def review_page(here: Here, cursor: str = "", more_findings: str = "") -> Respon
             session,
             "review.html",
             waiting=waiting,
-            cards=[changes.get_change(session, actor, change.id, rows=CARD_ROWS) for change in waiting.items],
+            cards=[changes.get_card(session, actor, change.id) for change in waiting.items],
             submitted=submissions.own(session, actor) if actor.role == "contributor" else [],
             findings=findings.list_findings(session, actor, filled(Paging, cursor=more_findings)),
         )

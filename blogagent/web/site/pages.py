@@ -48,9 +48,10 @@ class Visit:
         return get_site(self.session)
 
     def text(self, template: str, **context: Any) -> str:
-        shared = {"site": self.site, "origin": self.site.address or self.asked_origin}
+        language = ("post" in context and context["post"].language) or self.site.language
+        shared = {"site": self.site, "origin": self.site.address or self.asked_origin, "language": language}
         # The theme's own words are English, whatever the blog is written in.
-        shared["english"] = "" if self.site.language.split("-")[0] == "en" else Markup(' lang="en" dir="ltr"')
+        shared["english"] = "" if language.split("-")[0] == "en" else Markup(' lang="en" dir="ltr"')
         return self.theme.render(template, shared | context)
 
     def html(self, template: str, **context: Any) -> str:
@@ -120,18 +121,20 @@ def search(visit: Visit) -> Reply:
 def post(visit: Visit, slug: str) -> Reply:
     row = public.find_post(visit.session, "post", slug)
     older, newer = public.neighbours(visit.session, row)
-    (article,) = public.articles(visit.session, [row])
     links = {"older": older, "newer": newer, "related": public.related_to(visit.session, row)}
-    html = visit.html(
-        "post.html", post=article, canonical=article.url, discussion=visit.discussion(row), **links
-    )
-    return Reply(html, counted=visit.counted(row.id))
+    return _article(visit, row, **links)
 
 
 def page(visit: Visit, slug: str) -> Reply:
-    row = public.find_post(visit.session, "page", slug)
+    return _article(visit, public.find_post(visit.session, "page", slug))
+
+
+def _article(visit: Visit, row: Post, **links: Any) -> Reply:
     (article,) = public.articles(visit.session, [row])
-    html = visit.html("page.html", post=article, canonical=article.url, discussion=visit.discussion(row))
+    links["translations"] = public.in_every_language(visit.session, row, visit.site.language)
+    html = visit.html(
+        f"{row.kind}.html", post=article, canonical=article.url, discussion=visit.discussion(row), **links
+    )
     return Reply(html, counted=visit.counted(row.id))
 
 

@@ -27,7 +27,7 @@ _MOST_CORRECTED = 0.2  # of a part's words, beyond a few
 
 
 class Unfit(Exception):
-    """Its message completes the sentence "The result was left out because…"."""
+    """Its message goes on from "because", and speaks of the model's text as "it"."""
 
 
 def keeps_markup(old: str, new: str, definitions: str, *, exactly: bool = True) -> None:

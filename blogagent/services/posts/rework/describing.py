@@ -41,7 +41,12 @@ class Excerpt(_Describing):
             "of under 35 words, in the post's own language. Return only the summary, as plain text."
         )
 
+    def request(self, text: str) -> str:
+        return f"{text}\n\nSummarize this blog post in one short sentence."
+
     def accept(self, piece: Piece, reply: str) -> str:
+        if reply.strip().startswith(piece.text.strip()[:_LONGEST_TITLE]):
+            raise Unfit("it only repeats the post")
         text = _line(reply)
         if len(text) > _LONGEST_EXCERPT:
             whole = re.match(r".{40,}(?:[.!?](?= [^a-z])|。)", text[: _LONGEST_EXCERPT + 2])
@@ -58,6 +63,9 @@ class Title(_Describing):
             "Make it specific, under 70 characters, and in the post's own language. Return only the title."
         )
 
+    def request(self, text: str) -> str:
+        return f"{text}\n\nSuggest one new title for this blog post. Give only the title."
+
     def accept(self, piece: Piece, reply: str) -> str:
         if "\n" in reply.strip():
             raise Unfit("it is more than one line")
@@ -66,12 +74,17 @@ class Title(_Describing):
 
 class Tags(_Describing):
     order, field, depends_on, answer_size = "Choose tags for", "tags", ("content", "tag_ids"), 40
+    beyond_small = "it chooses tags that do not fit"
 
     def goal(self, piece: Piece) -> str:
         return (
             f"Choose up to {_MOST_TAGS} tags that fit the input text, a blog post. Return only their "
             f"names, one on each line, or NONE. Choose only among these: {'; '.join(self.brief.tags)}."
         )
+
+    def request(self, text: str) -> str:
+        names = ", ".join(self.brief.tags)
+        return f"{text}\n\nWhich one of these topics fits this post best: {names}? Give only its name."
 
     def accept(self, piece: Piece, reply: str) -> str:
         """The tags' ids, which stay right if one is renamed."""

@@ -76,7 +76,10 @@ def plan(session: Session, actor: Actor, data: Rework, pace: Pace) -> Plan:
         marks[post.id] = task.mark(post)
         for piece in (piece for piece in task.pieces(post) if piece.is_asked):
             calls, size = calls + 1, len(piece.text.encode())
-            read, written = read + len(task.rules(piece)) + size, written + (task.answer_size or size)
+            read, written = (
+                read + len("".join(task.prompt(piece)).encode()),
+                written + (task.answer_size or size),
+            )
         if written > limits.REWORK_BYTES:
             raise TooLarge(f"One preview can show about {limits.REWORK_BYTES // 6:,} words. {_NARROW}")
     read, written = read // _BYTES_PER_TOKEN, written // _BYTES_PER_TOKEN

@@ -17,6 +17,7 @@ from blogagent.services.rows import exists, load
 from blogagent.text import counted, listed
 
 _MOST_NAMED = 100
+Result = dict[str, str] | Unfit  # what to write into a post, or why nothing
 
 
 @dataclass(frozen=True)
@@ -40,21 +41,28 @@ class Work:
                 ReworkAnswer(job_id=self.job_id, post_id=post_id, key=piece.key, text=text, failed=failed)
             )
 
-    def propose(self, write: Write, ids: Collection[int]) -> "Outcome":
-        """Write every post among `ids` whose answers are whole. Any other is left out."""
-        outcome = Outcome()
+    def gather(self, session: Session, actor: Actor) -> dict[int, Result]:
+        results: dict[int, Result] = {}
+        for post in self._unedited(session, actor, list(self.marks)):
+            try:
+                results[post.id] = self.task.whole(post, self._joined(session, post))
+            except Unfit as why:
+                results[post.id] = why
+        return results
+
+    def propose(self, write: Write, results: Mapping[int, Result]) -> "Outcome":
+        outcome = Outcome(skipped=set(self.marks))
         write.wait_because("a model wrote it")
         write.record.divisible = True
-        for post in self._unedited(write.session, write.actor, list(self.marks)):
-            outcome.seen.add(post.id)
+        for post in self._unedited(write.session, write.actor, list(results)):
+            outcome.skipped.remove(post.id)
             try:
-                if post.id not in ids:
-                    raise Unfit("one preview could not show so much")
-                changed = self.task.write(write.session, write.actor, post, self._joined(write.session, post))
+                if isinstance(result := results[post.id], Unfit):
+                    raise result
+                changed = self.task.write(write.session, write.actor, post, result)
                 (outcome.changed if changed else outcome.same).append(post.id)
             except Unfit as why:
                 outcome.failed[str(why)].append(post.id)
-        outcome.skipped = [post_id for post_id in self.marks if post_id not in outcome.seen]
         return outcome
 
     def _joined(self, session: Session, post: Post) -> dict[str, str]:
@@ -82,21 +90,15 @@ class Work:
 
 @dataclass
 class Outcome:
-    seen: set[int] = field(default_factory=set)
+    skipped: set[int]
     changed: list[int] = field(default_factory=list)
     same: list[int] = field(default_factory=list)
-    skipped: list[int] = field(default_factory=list)
     failed: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))  # by cause
 
     def report(self) -> str:
-        ready = (
-            f"A result for {counted(len(self.changed), 'post')} is ready."
-            if self.changed
-            else "Nothing changed."
-        )
-        paragraphs = [
-            ready + f" The model found nothing to change in {_posts(self.same, 20)}." * bool(self.same)
-        ]
+        paragraphs = [f"It has results for {counted(len(self.changed), 'post')}."]
+        if self.same:
+            paragraphs[0] += f" The model found nothing to change in {_posts(self.same, 20)}."
         if self.skipped:
             paragraphs.append(
                 f"Skipped {_posts(self.skipped, _MOST_NAMED)}, edited, trashed or handed over meanwhile."
@@ -107,9 +109,9 @@ class Outcome:
             rest = [post_id for _, ids in causes[_MOST_NAMED:] for post_id in ids]
             lines += [f"- {_posts(rest, len(rest))}: for other such reasons"] * bool(rest)
             total = sum(map(len, self.failed.values()))
-            paragraphs += [f"Left out the result for {counted(total, 'post')}:", "\n".join(lines)]
+            paragraphs += [f"Left out {counted(total, 'post')} without a usable result:", "\n".join(lines)]
         return "\n\n".join(paragraphs)
 
 
-def _posts(ids: Sequence[int], most: int) -> str:
-    return f"post{'s' * (len(ids) > 1)} {listed([str(post_id) for post_id in ids], most=most)}"
+def _posts(ids: Collection[int], most: int) -> str:
+    return f"post{'s' * (len(ids) > 1)} {listed([str(post_id) for post_id in sorted(ids)], most=most)}"

@@ -42,8 +42,13 @@ class _Rewording(Task):
     def checked(self, piece: Piece, new: str) -> str:
         raise NotImplementedError
 
-    def write(self, session: Session, actor: Actor, post: Post, answers: dict[str, str]) -> bool:
-        return super().write(session, actor, post, _whole(post, answers))
+    def whole(self, post: Post, answers: dict[str, str]) -> dict[str, str]:
+        """Checked once more, since parts that were each in order may not be so together."""
+        for name, text in answers.items():
+            if (len(text.encode()) if name == "content" else len(text)) > _LONGEST[name]:
+                raise Unfit(f"it is too long for the post's {name.replace('_', ' ')}")
+        checks.keeps_markup(post.content, content := answers.get("content", ""), "", exactly=False)
+        return answers | {"content": follow_headings(post.content, content)}
 
 
 class Proofread(_Rewording):
@@ -54,6 +59,9 @@ class Proofread(_Rewording):
             "You are a proofreader. Correct the spelling, grammar and punctuation of the user's text, and "
             f"change nothing else. If it has no mistakes, return it as it is. {_KEEP}"
         )
+
+    def request(self, text: str) -> str:
+        return f"Fix the spelling mistakes in this text. Give only the corrected text.\n\n{text}"
 
     def checked(self, piece: Piece, new: str) -> str:
         new = checks.corrections(piece.text, new, only_slips=self.brief.small)
@@ -66,12 +74,16 @@ class Proofread(_Rewording):
 
 class Rewrite(_Rewording):
     order = "Rewrite"
+    beyond_small = "its rewrites lose what the post says"
 
     def goal(self, piece: Piece) -> str:
         return (
             "Rewrite the user's text to follow the editor's instruction and the house style below, in its "
             f"own language. Keep its facts, links and images, and add none. {_KEEP}"
         )
+
+    def request(self, text: str) -> str:
+        return f"Rewrite this text as instructed, and keep its links. Give only the new text.\n\n{text}"
 
     def checked(self, piece: Piece, new: str) -> str:
         checks.keeps_markup(piece.text, new, piece.context, exactly=False)
@@ -85,6 +97,7 @@ class Rewrite(_Rewording):
 
 class Translate(_Rewording):
     order = "Translate"
+    beyond_small = "its translations add words of its own"
     depends_on = tuple(_LONGEST)
 
     def pieces(self, post: Post) -> list[Piece]:
@@ -95,6 +108,9 @@ class Translate(_Rewording):
         keep = _KEEP if piece.field == "content" else "Return only the translation, on one line."
         return f"Translate the user's text into {language_name(self.brief.language)}. {keep}"
 
+    def request(self, text: str) -> str:
+        return f"Translate this text into {language_name(self.brief.language)}:\n\n{text}"
+
     def checked(self, piece: Piece, new: str) -> str:
         checks.keeps_markup(piece.text, new, piece.context)
         checks.keeps_blocks(piece.text, new)
@@ -103,14 +119,15 @@ class Translate(_Rewording):
             raise Unfit(f"it lost or changed the figure {quoted(figure)}")
         return " ".join(new.split()) if piece.field == "title" else new
 
-    def write(self, session: Session, actor: Actor, post: Post, answers: dict[str, str]) -> bool:
-        answers = _whole(post, answers)
-        before, after = (
-            f"{post.title}\n\n{post.content}",
-            f"{answers['title']}\n\n{answers.get('content', '')}",
-        )
-        if checks.share_kept(before, after) > 0.95:
+    def whole(self, post: Post, answers: dict[str, str]) -> dict[str, str]:
+        """A part may rightly come back as it was, such as a list of names. All of them may not."""
+        answers = super().whole(post, answers)
+        old, new = f"{post.title}\n\n{post.content}", f"{answers['title']}\n\n{answers['content']}"
+        if checks.share_kept(old, new) > 0.95:
             raise Unfit("it was not translated")
+        return answers
+
+    def write(self, session: Session, actor: Actor, post: Post, answers: dict[str, str]) -> bool:
         if translations.has_one_in(session, post, self.brief.language):
             raise Unfit("the post has been translated meanwhile")
         draft = Post(
@@ -126,14 +143,3 @@ class Translate(_Rewording):
         draft.tag_ids = post.tag_ids
         session.add(draft)
         return True
-
-
-def _whole(post: Post, answers: dict[str, str]) -> dict[str, str]:
-    """Checked once more, since parts that were each in order may not be so together."""
-    for name, text in answers.items():
-        if (len(text.encode()) if name == "content" else len(text)) > _LONGEST[name]:
-            raise Unfit(f"it is too long for the post's {name.replace('_', ' ')}")
-    if "content" not in answers:
-        return answers
-    checks.keeps_markup(post.content, answers["content"], "", exactly=False)
-    return answers | {"content": follow_headings(post.content, answers["content"])}

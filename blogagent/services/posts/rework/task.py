@@ -56,20 +56,31 @@ class Task:
     def goal(self, piece: Piece) -> str:
         raise NotImplementedError
 
+    def request(self, text: str) -> str:
+        """The goal in a few words beside the text, for a small model."""
+        raise NotImplementedError
+
     def accept(self, piece: Piece, reply: str) -> str:
         """What to keep of a reply. Raises `Unfit`."""
         raise NotImplementedError
 
+    def whole(self, post: Post, answers: dict[str, str]) -> dict[str, str]:
+        """What to write, given the answers joined by field. Raises `Unfit`."""
+        return answers
+
     def write(self, session: Session, actor: Actor, post: Post, answers: dict[str, str]) -> bool:
-        """Given the answers joined by field. Returns whether anything changed, or raises `Unfit` first."""
+        """Under the write lock. Returns whether anything changed, or raises `Unfit` before it writes."""
         changed = {name: text for name, text in answers.items() if text != getattr(post, name)}
         for name, text in changed.items():
             setattr(post, name, text)
         return bool(changed)
 
-    def rules(self, piece: Piece) -> str:
+    def prompt(self, piece: Piece) -> tuple[str, str]:
+        """The rules and the material. Given long rules, a small model only repeats the material."""
         wish = self.brief.instruction and f"\n\nThe editor's instruction: {self.brief.instruction}"
-        return f"{self.goal(piece)} {_MATERIAL}{wish}{self.brief.style}"
+        if self.brief.small:
+            return f"You are an editor.{wish}{self.brief.style}", self.request(piece.text.strip())
+        return f"{self.goal(piece)} {_MATERIAL}{wish}{self.brief.style}", piece.text.strip()
 
     def mark(self, post: Post) -> str:
         """Not its version, so that approving one task's preview does not spoil another that is running."""
