@@ -29,7 +29,7 @@ from scripts.training import examples
 from scripts.training.examples import Example, Fault
 from scripts.training.filling import LANGUAGES, SLOT, fill
 
-_NOT_COPIED = ("me", "none")
+_NOT_COPIED = ("me", "none", "all")
 
 
 def faults(paths: Sequence[Path]) -> Iterator[str]:
