@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import datetime
 from typing import Annotated
 
@@ -8,10 +9,14 @@ from blogagent.schemas.base import Input, Paging, SeenVersion
 from blogagent.schemas.users import Email
 from blogagent.text import clip
 
-NAME_CHARACTERS = 200
-Name = Annotated[
-    str, Field(max_length=NAME_CHARACTERS), AfterValidator(lambda name: clip(name, NAME_CHARACTERS))
-]
+_NAME_CHARACTERS = 200
+
+
+def tidy_name(name: str) -> str:
+    return clip(unicodedata.normalize("NFC", name), _NAME_CHARACTERS)
+
+
+Name = Annotated[str, Field(max_length=_NAME_CHARACTERS), AfterValidator(tidy_name)]
 
 
 class SubscriberCreate(Input):

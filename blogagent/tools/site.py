@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from blogagent.schemas.site import SiteUpdate
+from blogagent.services.mail.setup import why_off
 from blogagent.services.site import settings as site_settings
 from blogagent.text import plain, quoted
 from blogagent.tools.base import Arguments, Call, Result, Tool
@@ -25,7 +26,8 @@ def blog_settings(call: Call, given: SiteEdit) -> Result:
     if edits := given.model_dump(exclude_none=True):
         edits |= {"menu": ""} if (given.menu or "").lower() == "none" else {}
         site_settings.update_site(call.session, call.actor, SiteUpdate(**edits))
-        return Result()
+        problem = given.subscribing and why_off(call.session)
+        return Result(f"Readers will not see the form yet. {problem}" if problem else "")
     site = site_settings.get_site(call.session)
     words = {name: ("on" if value else "off") if isinstance(value, bool) else value for name, value in site}
     shown = "; ".join(f"{name}: {quoted(value, 200)}" for name, value in words.items() if name != "menu")

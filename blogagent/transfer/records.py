@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Annotated, Any, Literal, Protocol
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, BaseModel, Field
 
 from blogagent.models import CommentStatus, SubscriberSource, SubscriberStatus
 from blogagent.text import counted, fold
@@ -55,8 +55,8 @@ class Reader:
 class KeptMailbox:
     """A row of `mailboxes`, which only blogagent's own export carries."""
 
-    mark: str
-    key: str
+    mark: Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+    key: Annotated[str, Field(pattern="^[0-9A-Za-z_-]{20,64}$")]  # it goes into a header
     left_at: AwareDatetime | None = None
     erased: bool = False
     email: str | None = None

@@ -96,3 +96,9 @@ def test_only_subscribers_are_recipients_and_a_bounce_does_not_replace_a_leaving
     before = statuses()
     blog.commit(subscribers.mark_bounced, ids)
     assert statuses() == before | {ANN: "bounced"} and not blog.read(subscribers.recipient_ids)
+
+
+def test_leaving_covers_an_earlier_address_too(client, ann):
+    client.patch(f"/api/subscribers/{ann.id}", json={"email": "new@example.com"})
+    client.patch(f"/api/subscribers/{ann.id}", json={"status": "unsubscribed"})
+    assert client.post("/api/subscribers", json={"email": ANN}).status_code == 409

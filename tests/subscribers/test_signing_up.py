@@ -80,7 +80,8 @@ def test_there_is_no_form_until_an_admin_turns_it_on(smtp, client, statuses):
     assert client.post("/subscribe", data={"email": ANN}).status_code == 404 and not statuses()
 
 
-def test_there_is_no_form_while_no_mail_could_be_sent(client):
+def test_there_is_no_form_while_no_mail_could_be_sent(client, blog):
+    assert "BLOGAGENT_SMTP_URL" in blog.tool("blog_settings", subscribing=True).receipt
     client.patch("/api/settings", json={"address": ADDRESS, "subscribing": True})
     assert "subscribe" not in client.get("/").text.lower()
     assert client.post("/subscribe", data={"email": ANN}).status_code == 404

@@ -69,6 +69,10 @@ def test_a_list_is_known_by_its_columns(tmp_path, headings, cells, service, stat
     assert statuses(source.subscribers.values()) == {"a": status}
 
 
+def test_a_list_with_roles_stays_one_of_staff(tmp_path):
+    assert read(tmp_path, "email,role,subscribed\na@example.com,editor,yes\n").people
+
+
 def test_a_list_as_a_spreadsheet_saves_it_reads_the_same(tmp_path):
     clean = f"{GHOST}\na@example.com,Zoë,false,2021-03-04T05:06:07Z,\n"
     saved = "Members\r\n\r\n" + clean.replace(",", ";").replace("false", "FALSCH").replace("\n", "\r\n")

@@ -1,7 +1,7 @@
 """What is kept of an address whatever becomes of its row: its leaving link, and whether its owner left."""
 
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -26,26 +26,26 @@ def who_left(session: Session, emails: Iterable[str]) -> set[str]:
     return {email for email, mailbox in find(session, emails).items() if mailbox.left_at}
 
 
-def note(session: Session, subscribers: Sequence[tuple[int, str, bool]]) -> None:
-    """Given each one's id, address and whether they have left. Only a reader's confirming takes that back."""
-    known = find(session, (email for _, email, _ in subscribers))
-    for subscriber_id, email, left in subscribers:
-        if email not in known:
-            known[email] = Mailbox(mark=mark(email), key=secrets.token_urlsafe(24))
-            session.add(known[email])
-        known[email].subscriber_id = subscriber_id
-        if left and not known[email].left_at:
-            known[email].left_at = clock.now()
+def note(session: Session, subscriber_ids: Mapping[str, int]) -> None:
+    """Give each address a mailbox, and point that at its subscriber."""
+    known = find(session, subscriber_ids)
+    for email, subscriber_id in subscriber_ids.items():
+        mailbox = known.get(email) or Mailbox(mark=mark(email), key=secrets.token_urlsafe(24))
+        mailbox.subscriber_id = subscriber_id
+        session.add(mailbox)
+
+
+def close(session: Session, subscriber_ids: Sequence[int], *, erased: bool = False) -> None:
+    """They have left, under every address that they have had. Only their own confirming takes it back."""
+    for chunk in chunks(subscriber_ids):
+        for mailbox in session.scalars(select(Mailbox).where(Mailbox.subscriber_id.in_(chunk))):
+            mailbox.left_at, mailbox.erased = mailbox.left_at or clock.now(), mailbox.erased or erased
 
 
 def leave(session: Session, mailbox: Mailbox) -> None:
-    """With every other address that its subscriber has had. Call it inside a change."""
+    """Call it inside a change."""
     mailbox.left_at = mailbox.left_at or clock.now()
-    if mailbox.subscriber_id is None:
-        return
-    for other in session.scalars(
-        select(Mailbox).filter_by(subscriber_id=mailbox.subscriber_id, left_at=None)
-    ):
-        other.left_at = mailbox.left_at
-    if row := session.get(Subscriber, mailbox.subscriber_id):
-        row.status = "unsubscribed"
+    if mailbox.subscriber_id:
+        close(session, [mailbox.subscriber_id])
+        if row := session.get(Subscriber, mailbox.subscriber_id):
+            row.status = "unsubscribed"

@@ -70,7 +70,8 @@ class Subscribers(Table):
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         known = [delta for delta in deltas if delta.now("status") not in (None, "unconfirmed")]
-        mailboxes.note(session, [(d.id, d.now("email"), d.now("status") == "unsubscribed") for d in known])
+        mailboxes.note(session, {delta.now("email"): delta.id for delta in known})
+        mailboxes.close(session, [delta.id for delta in known if delta.now("status") == "unsubscribed"])
         # A link that was mailed earlier must not confirm another address, or take back a leaving.
         moved = [delta for delta in deltas if delta.action == "delete" or delta.changed("email", "status")]
         ended = [d.id for d in moved if d.changed("email") or d.now("status") in (None, "unsubscribed")]
@@ -84,10 +85,8 @@ class Subscribers(Table):
 
     def after_erase(self, session: Session, states: States) -> None:
         """To be erased is to leave, so no import brings them back."""
-        had = _addresses(states)
-        mailboxes.note(session, [(row_id, email, True) for email, row_id in had.items()])
-        for mailbox in mailboxes.find(session, had).values():
-            mailbox.erased = True
+        mailboxes.note(session, had := _addresses(states))
+        mailboxes.close(session, list(states), erased=True)
         outbox.forget(session, had)
         for chunk in chunks(list(states)):  # their deliveries still count, as nobody's
             theirs = update(Delivery).where(Delivery.subscriber_id.in_(chunk))

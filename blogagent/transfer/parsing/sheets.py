@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from email.utils import parseaddr
@@ -119,7 +120,7 @@ def _rows(text: str, separator: str) -> tuple[Rows, str]:
 
 
 def word(heading: str) -> str:
-    return re.sub(r"\(.*\)|[\W_]", "", heading.casefold())
+    return re.sub(r"\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", heading).casefold())
 
 
 def _columns(cells: list[str]) -> dict[str, int]:

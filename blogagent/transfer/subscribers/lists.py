@@ -7,8 +7,7 @@ from datetime import UTC, tzinfo
 from blogagent import clock
 from blogagent.errors import Invalid
 from blogagent.models import SubscriberStatus
-from blogagent.schemas.subscribers import NAME_CHARACTERS
-from blogagent.text import clip
+from blogagent.schemas.subscribers import tidy_name
 from blogagent.transfer.parsing.dates import BAD_DATE, parse_date
 from blogagent.transfer.parsing.sheets import BAD_ROWS, Row, Sheet, word
 from blogagent.transfer.records import Reader, Source, storable
@@ -23,11 +22,8 @@ _SERVICES = (
     ("a beehiiv list", ["status", "tier|subscriptiontier", "createdat|created"]),
     ("a list of subscribers", ["status", "subscribedtoemails"]),
     ("a Ghost list", ["subscribedtoemails|complimentaryplan"]),
-    (
-        "a list of subscribers",
-        ["(un)?subscribed(at|on)?|(un)?subscri(be|ption)date|subscri(ber|ption)status"],
-    ),
 )
+_ANY_SERVICE = "(un)?subscribed(at|on)?|(un)?subscri(be|ption)date|subscri(ber|ption)status"
 _STATUS = "(subscriber|subscription|email|emailmarketing)?status"
 _WORDS: dict[SubscriberStatus, str] = {
     "subscribed": "subscribed|active|confirmed|enabled|free|paid|comped|premium",
@@ -39,7 +35,7 @@ _STRICTNESS = list(_WORDS)  # where a person's cells or rows disagree, the last 
 _YES, _NO = "true|yes|y|t|1|wahr|vrai|verdadero", "false|no|n|f|0|falsch|faux|falso"
 # Columns that say yes, or give a date, for those who get no mail.
 _MARKS: dict[SubscriberStatus, str] = {
-    "unsubscribed": "unsubscribed(at|on)?|unsubscri(be|ption)date|unsubtime|emaildisabled|deletedat",
+    "unsubscribed": "unsub(scribed(at|on)?|scri(be|ption)date|time)|emaildisabled|deletedat|opt(ed)?out",
     "bounced": "cleantime|bounced(at)?",
 }
 _WANTS_MAIL = "subscribed(toemails)?"
@@ -55,10 +51,10 @@ def service_of(sheet: Sheet) -> str | None:
     for service, patterns in _SERVICES:
         if all(sheet.find(pattern) is not None for pattern in patterns):
             return service
-    if (index := sheet.find(_STATUS)) is not None:
-        said = {word(cells[index]) for _, cells in sheet.lines if index < len(cells)}
-        return "a list of subscribers" if said & {"subscribed", "unsubscribed"} else None
-    return None
+    index = sheet.find(_STATUS)
+    said = {word(cells[index]) for _, cells in sheet.lines if index is not None and index < len(cells)}
+    hints = sheet.find_all(_ANY_SERVICE) or said & {"subscribed", "unsubscribed"}
+    return "a list of subscribers" if hints and "role" not in sheet.columns else None
 
 
 def read_subscribers(sheets: Sequence[Sheet], zone: tzinfo) -> Source:
@@ -88,7 +84,7 @@ def _readers(sheet: Sheet, source: Source, zone: tzinfo, where: str) -> Iterator
         written = next(filter(None, map(row.cell, columns.joined)), "")
         if (joined := parse_date(written, zone)) is None and written:
             source.notes.add(BAD_DATE, f"{place}: {written}", "date")
-        email, name = as_written(row.email), clip(storable(as_written(row.name)), NAME_CHARACTERS)
+        email, name = as_written(row.email), tidy_name(storable(as_written(row.name)))
         yield place, Reader(email, name, status or "unconfirmed", joined and min(joined, clock.now()))
 
 
@@ -101,7 +97,7 @@ class _Columns:
         self.used = {self.stated, self.wants_mail, *self.joined, *people}
         self.used |= {index for _, index in self.marks}
         # A file such as nonsubscribed_….csv or unsubscribed.csv may say so in nothing but its name.
-        name = re.match(r"(non.?)?[a-z]*", sheet.name.casefold())
+        name = re.match("(un|non)subscribed|archived|bounced", word(sheet.name))
         is_silent = self.stated is None and self.wants_mail is None
         self.default = (is_silent and name and _named(name[0])) or "subscribed"
 

@@ -13,8 +13,7 @@ from sqlalchemy.orm import Session
 from blogagent.errors import Invalid
 from blogagent.models import Mailbox, Subscriber
 from blogagent.schemas.base import problems
-from blogagent.schemas.subscribers import NAME_CHARACTERS
-from blogagent.text import clip
+from blogagent.schemas.subscribers import tidy_name
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.sheets import valid_email
 from blogagent.transfer.records import KeptMailbox, Reader, Source
@@ -70,6 +69,6 @@ def read(folder: Path, expected: int, source: Source) -> None:
     for number, reader in enumerate(kept.subscribers):
         if not (email := valid_email(reader.email)):
             raise Invalid(f"{FILE} cannot be used: subscribers.{number} has no valid e-mail address.")
-        reader.email, reader.name = email, clip(reader.name, NAME_CHARACTERS)
+        reader.email, reader.name = email, tidy_name(reader.name)
         source.subscribers[email] = reader
     source.mailboxes = list({mailbox.mark: mailbox for mailbox in kept.mailboxes}.values())

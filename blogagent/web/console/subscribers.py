@@ -58,7 +58,8 @@ def add(body: SubscriberCreate, here: Here) -> Outcome:
 def update(subscriber_id: RowId, body: SubscriberUpdate, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
         subscribers.update_subscriber(write.session, write.actor, subscriber_id, body)
-    return done(write.change)
+    # Words alone come without an Undo button, which would be refused.
+    return done("They are unsubscribed." if body.status == "unsubscribed" else write.change)
 
 
 @router.post("/subscribers/{subscriber_id}/delete")
