@@ -6,6 +6,7 @@ import pytest
 
 from blogagent.errors import Invalid
 from blogagent.models import Image, Mailbox, QueuedMail, Subscriber
+from blogagent.services.changes import attempts, capture
 from blogagent.services.readers import signing_up, subscribers
 from blogagent.services.rows import total
 from blogagent.services.startup import open_blog
@@ -162,14 +163,19 @@ def moved(new_database, tmp_path):
     db.close()
 
 
-@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
-def test_an_export_carries_subscribers_their_links_and_who_left(site, moved, client, tmp_path):
+@pytest.mark.parametrize(("backend", "large"), [("sqlite", False), ("sqlite", True), ("postgres", True)])
+def test_an_export_carries_subscribers_their_links_and_who_left(
+    site, moved, client, tmp_path, monkeypatch, large
+):
     ann, gone = site.subscriber("a@example.com", name="Ann"), site.subscriber("gone@example.com")
     site.subscriber("b@example.com", status="unsubscribed")
     key = key_of(site, ann)
     client.patch(f"/api/subscribers/{ann.id}", json={"email": "ann@example.com"})
     client.post(f"/api/subscribers/{gone.id}/erase")
     export_blog(site.db, site.owner, tmp_path / "out")
+    if large:
+        monkeypatch.setattr(capture, "MOST_ROWS_LOCKED", 1)
+        monkeypatch.setattr(capture, "_FEW_ROWS", 0)
     import_path(moved.db, moved.owner, tmp_path / "out")
 
     def fields(blog):
@@ -190,3 +196,20 @@ def test_an_export_keeps_addresses_where_nothing_publishes_them(site, moved, tmp
     assert import_path(moved.db, moved.owner, out).subscribers == 1 and not moved.rows(Image)
     shutil.rmtree(file.parent)
     assert "subscribers are missing" in "".join(import_path(moved.db, moved.owner, out).lines())
+
+
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
+def test_someone_who_leaves_during_a_large_import_is_not_subscribed_by_it(site, monkeypatch):
+    key = key_of(site, ann := site.subscriber("a@example.com"))
+    site.do(subscribers.delete_subscriber, ann.id)
+    lock = attempts._Aside.lock
+
+    def after_leaving(*arguments, **options):
+        site.commit(signing_up.leave, key)
+        return lock(*arguments, **options)
+
+    monkeypatch.setattr(capture, "MOST_ROWS_LOCKED", 1)
+    monkeypatch.setattr(capture, "_FEW_ROWS", 0)
+    monkeypatch.setattr(attempts._Aside, "lock", after_leaving)
+    site.take("a@example.com\nb@example.com\n", subscribers=True)
+    assert statuses(site.rows(Subscriber)) == {"a": "unsubscribed", "b": "subscribed"}

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterable, Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import insert, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -29,10 +29,15 @@ def who_left(session: Session, emails: Iterable[str]) -> set[str]:
 def note(session: Session, subscriber_ids: Mapping[str, int]) -> None:
     """Give each address a mailbox, and point that at its subscriber."""
     known = find(session, subscriber_ids)
-    for email, subscriber_id in subscriber_ids.items():
-        mailbox = known.get(email) or Mailbox(mark=mark(email), key=secrets.token_urlsafe(24))
-        mailbox.subscriber_id = subscriber_id
-        session.add(mailbox)
+    for email, mailbox in known.items():
+        mailbox.subscriber_id = subscriber_ids[email]
+    new = [
+        {"mark": mark(email), "key": secrets.token_urlsafe(24), "subscriber_id": subscriber_id}
+        for email, subscriber_id in subscriber_ids.items()
+        if email not in known
+    ]
+    if new:  # without the ORM, since a large import does this under the write lock
+        session.connection().execute(insert(Mailbox), new)
 
 
 def close(session: Session, subscriber_ids: Sequence[int], *, erased: bool = False) -> None:

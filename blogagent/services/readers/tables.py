@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session, object_session
 
 from blogagent.models import Change, ChangeRow, Delivery, SignUp, Subscriber
 from blogagent.services.changes import ROWS, Delta, Names, Table
+from blogagent.services.changes.attempts import Overtaken
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.erasing import logged_states
 from blogagent.services.mail import outbox
@@ -69,6 +70,10 @@ class Subscribers(Table):
                 row.status = "unsubscribed"
 
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
+        # A large change was worked out from a snapshot, and starts again if it is stopped here.
+        joining = (d.now("email") for d in deltas if d.now("status") == "subscribed")
+        if mailboxes.who_left(session, joining):
+            raise Overtaken(["one of these readers has just unsubscribed"])
         known = [delta for delta in deltas if delta.now("status") not in (None, "unconfirmed")]
         mailboxes.note(session, {delta.now("email"): delta.id for delta in known})
         mailboxes.close(session, [delta.id for delta in known if delta.now("status") == "unsubscribed"])
