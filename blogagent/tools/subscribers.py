@@ -40,10 +40,10 @@ def list_subscribers(call: Call, given: Which) -> Result:
     """Count or list newsletter subscribers."""
     wanted = SubscriberFilter(status=given.status, q=given.q, period=given.joined)
     by_status = subscribers.counts(call.session, *subscribers.conditions(call.session, call.actor, wanted))
-    in_chat, heading = call.actor.channel == "chat", _heading(call, wanted, by_status)
+    heading = _heading(call, wanted, by_status)
     # A search can spell an address out as surely as a list gives it.
     withheld = call.actor.exposed and bool(given.addresses or given.q)
-    if withheld and not in_chat:
+    if withheld and call.actor.channel != "chat":  # an MCP client reads the receipt too
         raise Forbidden(f"Subscribers are not named now, because {EXPOSED}. See /admin/subscribers.")
     result = Result(heading, heading, {"total": by_status[wanted.status or "subscribed"]})
     if given.addresses:
@@ -52,7 +52,6 @@ def list_subscribers(call: Call, given: Which) -> Result:
         result.receipt = "\n\n".join(filter(None, [heading, "\n".join(map(_line, page.items)), more]))
         result.text = f"{heading} {_SHOWN}"
         result.data = {**(result.data or {}), "subscribers": [row.id for row in page.items]}
-        result.exposes = not in_chat and bool(page.items)  # an MCP client reads the receipt
     if withheld:
         result.text = _SHOWN
     return result
