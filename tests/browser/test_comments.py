@@ -24,7 +24,7 @@ def test_from_turning_comments_on_to_a_reply_that_readers_see(page, visitor, blo
     expect(page.locator(".comments > li")).to_have_count(2)
     page.get_by_label("All on this page").check()
     page.get_by_label("What to do").select_option("Mark as spam")
-    press(page, "Apply to ticked")
+    press(page, "Apply")
     expect(page.get_by_role("heading", name="Nothing is waiting")).to_be_visible()
     assert statuses(blog) == {1: "approved", 2: "spam", 3: "spam", 4: "approved"}
     reader.get_by_role("link", name="Back to Tides").click()

@@ -29,7 +29,7 @@ def test_create_read_update_and_delete(post, client):
     assert client.patch("/api/comments/1", json=read | {"status": "spam"}).json()["status"] == "spam"
     assert (ids(), ids(status="spam"), ids(q="%"), ids(limit=1, cursor="2")) == ([2, 1], [1], [1], [1])
     both = client.post("/api/comments/moderate", json={"ids": [1, 2], "status": "pending"}).json()
-    assert both["summary"] == "Moved 2 comments to waiting on “Tides”: comment 1 and comment 2."
+    assert both["summary"] == "Returned 2 comments to the queue on “Tides”: comment 1 and comment 2."
     assert client.delete("/api/comments/1").status_code == 204 and ids() == [2]
 
 

@@ -89,7 +89,8 @@ def edit(comment_id: RowId, body: CommentUpdate, here: Here) -> Outcome:
 @router.post("/comments/{comment_id}/reply")
 def reply(comment_id: RowId, body: Answer, here: Here) -> Outcome:
     with change(here.db, here.actor) as write:
-        _check(write, {comment_id: body.version})
+        if finding.get_comment(write.session, write.actor, comment_id).status == "pending":
+            _check(write, {comment_id: body.version})  # the reply approves it
         answer = CommentCreate(parent_id=comment_id, content=body.content)
         moderation.create_comment(write.session, write.actor, answer)
     return done(write.change)

@@ -13,6 +13,8 @@ def test_a_verdict_on_a_comment_that_has_changed_does_nothing_to_any(blog, owner
     owner.post("/comments/2/reply", 409, version=1, content="Thanks")
     assert "Tick" in owner.post("/comments/moderate", 422, to="spam")["detail"]
     assert statuses(blog) == {1: "pending", 2: "pending"}
+    owner.post("/comments/moderate", to="approved", **{"1": 1})
+    owner.post("/comments/1/reply", version=1, content="From a tab that still shows it waiting")
 
 
 def test_the_screen_shows_each_role_its_own(blog, owner, enter):

@@ -13,7 +13,11 @@ from blogagent.services.people.access import Actor
 from blogagent.services.readers.comments.finding import moderated_by
 from blogagent.text import quoted
 
-_MOVES = {"approved": f"Approve {ROWS}", "spam": f"Mark {ROWS} as spam", "pending": f"Move {ROWS} to waiting"}
+_MOVES = {
+    "approved": f"Approve {ROWS}",
+    "spam": f"Mark {ROWS} as spam",
+    "pending": f"Return {ROWS} to the queue",
+}
 
 
 class Comments(Table):
