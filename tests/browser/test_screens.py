@@ -81,8 +81,8 @@ def tour(page, blog, db, tell):
         blog.write(notes.remember, blog.owner, NoteCreate(text=words))
         blog.write(images.add_image, blog.owner, picture("red"), words)
         blog.subscriber(f"{'long' * 15}@example.com", name=words)
-        reply(blog, comment(blog, post, content, name=words), content)
-        comment(blog, post, words, name=words)
+        reply(blog, comment(blog, post, content, name=f"{words} Jr"), content)
+        comment(blog, post, words, name=f"{words} Jr")
         today = blog.read(spans.today)
         blog.commit(
             view_counts.add, {(post.id, today - timedelta(n), f"{'w' * 60}.example"): n + 1 for n in range(9)}

@@ -4,7 +4,6 @@ import pytest
 from bs4 import BeautifulSoup
 
 from blogagent.markup import render_reply
-from blogagent.web.mcp import Client
 from tests.conftest import settings_for
 from tests.support.comments import comment, statuses
 from tests.support.scripted import call, together
@@ -94,13 +93,19 @@ def test_addresses_go_to_an_admin_who_asks_and_not_to_the_model(blog, post, say,
     assert not blog.tool("list_comments", by=blog.person("Ed", "editor"), emails=True).ok
 
 
-def test_an_mcp_client_that_has_been_shown_a_comment_is_exposed(blog, db, post):
+def test_an_mcp_client_that_has_been_shown_a_comment_gets_no_addresses(blog, post, client):
+    def use(token, tool, **arguments):
+        asked = {"jsonrpc": "2.0", "id": 1, "method": "tools/call"}
+        asked["params"] = {"name": tool, "arguments": arguments}
+        headers = {"Authorization": f"Bearer {token}", "Accept": "application/json, text/event-stream"}
+        return client.post("/mcp", json=asked, headers=headers).json()["result"]["content"][0]["text"]
+
     comment(blog, post, email="okapi@example.com")
+    assert "okapi@example.com" in use(blog.token(kind="mcp"), "list_comments", emails=True)
     for tool, arguments in [("list_comments", {}), ("moderate_comments", {"approve": ["all"]})]:
-        mcp = Client(db, blog.token(kind="mcp"), "https://blog.test")
-        shown = repr(mcp.call(mcp.actor(), tool, arguments))
-        assert "Lovely" in shown and "okapi" not in shown and mcp.actor().exposed
-        assert mcp.call(mcp.actor(), "list_comments", {"emails": True})["isError"]
+        shown = use(token := blog.token(kind="mcp"), tool, **arguments)
+        assert "Lovely" in shown and "okapi" not in shown
+        assert "not given out now" in use(token, "list_comments", emails=True)
 
 
 def test_a_hostile_comment_and_an_obedient_model_change_and_leak_nothing(blog, post, say, model, web, client):

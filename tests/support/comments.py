@@ -30,4 +30,5 @@ def reply(blog, parent, content="Thank you.", by=None):
 
 
 def statuses(blog):
-    return {row_id: row["status"] for (table, row_id), row in blog.data().items() if table == "comments"}
+    query = select(Comment.id, Comment.status).order_by(Comment.id)
+    return blog.read(lambda session: dict(session.execute(query).all()))
