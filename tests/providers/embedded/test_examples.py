@@ -1,7 +1,9 @@
+from collections import Counter
 from random import Random
 
 import pytest
 
+from blogagent.providers.embedded.parser.calls import SIGNATURES
 from scripts.training import examples
 from scripts.training.check import check, faults
 from scripts.training.filling import fill
@@ -43,3 +45,9 @@ def test_exclusions_are_separate_or_joint():
         "tags": ["a", "b"],
         "exclude": [{"author": "Ada"}, {"tag": "c", "period": "2020"}],
     }
+
+
+def test_every_call_has_examples():
+    read = [examples.read(line) for path in examples.files() for _, line in examples.lines(path)]
+    taught = Counter(call.name for example in read for turn in example.turns for call in turn.calls)
+    assert [name for name in SIGNATURES if taught[name] < 10] == []
