@@ -88,6 +88,12 @@ class Database:
             if self.is_sqlite:
                 connection.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)")
 
+    @contextmanager
+    def glance(self) -> Iterator[Connection]:
+        """For many small reads with no transaction open between them. Each sees the blog as it is then."""
+        with self._connect() as connection:
+            yield connection if self.is_sqlite else connection.execution_options(isolation_level="AUTOCOMMIT")
+
     def flush_log(self) -> None:
         """SQLite's write-ahead log keeps old copies of pages. A long read can keep this from emptying it."""
         if self.is_sqlite:

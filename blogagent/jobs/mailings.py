@@ -1,7 +1,8 @@
 """Sending a post to subscribers. The deliveries say what has been done, so any step can be repeated."""
 
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from datetime import datetime, timedelta
 
 from sqlalchemy.orm import Session
@@ -13,13 +14,14 @@ from blogagent.models import Mailing, MailingProgress
 from blogagent.schemas.mailings import Letter
 from blogagent.services.mail import messages, outbox, setup, smtp
 from blogagent.services.readers.mailings import deliveries, letter, progress
-from blogagent.services.readers.mailings.deliveries import Claim
+from blogagent.services.readers.mailings.deliveries import Due
 from blogagent.text import plain
 
 MOST_IN_FLIGHT = 10
 FAILURES_IN_A_ROW = 10  # after which the fault is taken to be the server's
-_CLAIM_SECONDS = 0.1  # mails are claimed together only if they take less than this together
+_CLAIM_SECONDS = 0.2  # mails are claimed together only if they take less than this together
 _STEP_SECONDS = 5
+_LOOKED_UP = 250  # recipients at a time
 _SHORT_WAIT = timedelta(minutes=1)  # a longer one is left to a later job, so that other mailings can go
 
 
@@ -60,9 +62,9 @@ class _Sender:
         except Unavailable:
             raise Stopped from None  # the lease runs out, and it is taken up again
         self._copies, self._connection = letter.Copies(self._setup.sender, mail), smtp.Connection(self._setup)
-        self._answers: dict[Claim, smtp.Answer | str] = {}  # that are not yet recorded
+        self._answers: dict[Due, smtp.Answer | str] = {}  # that are not yet recorded
         self._trouble: smtp.ServerFailure | None = None
-        self._at_once, self._failures = 1, 0
+        self._at_once, self._failures, self._took_one = 1, 0, False
 
     def send_some(self) -> bool:
         """Whether there is more for this job to do."""
@@ -70,20 +72,22 @@ class _Sender:
         self._count()
         while time.monotonic() < until:
             run.check()
-            with run.write() as session:
-                deliveries.settle(session, self._answers)
+            with self._settling() as session:
                 deliveries.give_up_in_flight(session, self._id)
-                turn = self._next(session)
-            self._answers, self._trouble = {}, None
-            if isinstance(turn, Exception):
-                raise turn
-            if turn is None:
+                step = self._next(session)
+            self._trouble = None
+            if isinstance(step, Exception):
+                raise step
+            if step is None:
                 self._count()
                 return False
-            if isinstance(turn, list):
-                self._send(turn)
-            else:
-                time.sleep(turn)
+            if not isinstance(step, list):
+                time.sleep(step)
+                continue
+            while step and not self._trouble and time.monotonic() < until:
+                with self._settling() as session:
+                    claimed, step = deliveries.claim(session, step[: self._at_once]), step[self._at_once :]
+                self._send(claimed)
         return True
 
     def close(self) -> None:
@@ -93,19 +97,27 @@ class _Sender:
                 deliveries.settle(session, self._answers)
         self._connection.close()
 
+    @contextmanager
+    def _settling(self) -> Iterator[Session]:
+        """A write that also records the last answers, so that a few mails cost one commit."""
+        with self._run.write() as session:
+            deliveries.settle(session, self._answers)
+            yield session
+        self._answers = {}
+
     def _count(self) -> None:
         with self._run.read() as session:
             counts = deliveries.tally(session, self._id)
         self._run.total = sum(dict(counts).values())
         self._run.done = self._run.total - counts.waiting
 
-    def _next(self, session: Session) -> list[Claim] | float | BlogError | None:
+    def _next(self, session: Session) -> list[Due] | float | BlogError | None:
         """Mails to send, seconds to sleep, what to raise once the transaction is committed, or nothing."""
         row, now = session.get_one(MailingProgress, self._id), clock.now()
         self._run.owner(session).require("editor", "send a post to subscribers")
         progress.check_may_go(session, row)
-        if smtp.Answer("sent") in self._answers.values():
-            row.pauses, row.note = 0, ""
+        if self._took_one:
+            row.pauses, row.note, self._took_one = 0, "", False
         if self._trouble:
             if not self._trouble.may_pass or row.pauses >= len(outbox.RETRY_SECONDS):
                 return self._trouble
@@ -118,10 +130,9 @@ class _Sender:
                 return (
                     pause if pause < 2 else TryLater(f"At most {per_hour:,} mails go in an hour.", int(pause))
                 )
-        claims = deliveries.claim(session, self._id, 1 if per_hour else self._at_once)
-        if claims is not None:
+        if (due := deliveries.due(session, self._id, 1 if per_hour else _LOOKED_UP)) is not None:
             row.last_mail_at = now
-            return claims
+            return due
         if retry_at := deliveries.next_retry(session, self._id):
             row.note = "The mail server put some off, and they will be tried again."
             return self._wait(session, row, retry_at)
@@ -136,38 +147,36 @@ class _Sender:
             return None
         return TryLater(row.note, 1)
 
-    def _send(self, claims: list[Claim]) -> None:
+    def _send(self, claimed: list[Due]) -> None:
         run, began = self._run, time.monotonic()
-        self._answers = dict.fromkeys(claims, "waiting")
-        for claim in claims:
-            run.check()
-            with run.read() as session:
-                goes_on, is_subscribed = deliveries.still_wanted(session, run.id, claim)
-            if not goes_on:
-                raise Stopped
-            if is_subscribed:
-                self._hand_over(claim)
-            else:
-                self._answers[claim] = "skipped"
-            if self._trouble:
-                return
-            run.done += 1
-        each = (time.monotonic() - began + 1e-6) / max(1, len(claims))
-        self._at_once = max(1, min(MOST_IN_FLIGHT, 2 * len(claims), int(_CLAIM_SECONDS / each)))
+        self._answers = dict.fromkeys(claimed, "waiting")
+        with run.db.glance() as connection:
+            for one in claimed:
+                run.check()
+                goes_on, is_subscribed = deliveries.still_wanted(connection, run.id, one)
+                if not goes_on:
+                    raise Stopped
+                self._answers[one] = "unknown"  # should anything unforeseen be raised
+                self._answers[one] = self._hand_over(one) if is_subscribed else "skipped"
+                if self._trouble:
+                    return
+                run.done += 1
+        each = (time.monotonic() - began + 1e-6) / max(1, len(claimed))
+        self._at_once = max(1, min(MOST_IN_FLIGHT, 2 * len(claimed), int(_CLAIM_SECONDS / each)))
 
-    def _hand_over(self, claim: Claim) -> None:
-        to = messages.routable(claim.recipient.email)
-        message = self._copies.addressed(to, claim.recipient.leaving_url)
-        self._answers[claim] = "unknown"  # should anything unforeseen be raised
+    def _hand_over(self, one: Due) -> smtp.Answer | str:
+        to = messages.routable(one.recipient.email)
+        message = self._copies.addressed(to, one.recipient.leaving_url)
         try:
-            answer = self._answers[claim] = self._connection.send(to, message)
+            answer = self._connection.send(to, message)
         except smtp.ServerFailure as failure:
-            self._answers[claim], self._trouble = "waiting", failure
-            return
+            self._trouble = failure
+            return "waiting"
         if answer.outcome == "sent":
-            self._failures = 0
-        elif answer.outcome != "bounced" and not claim.tries:
+            self._failures, self._took_one = 0, True
+        elif answer.outcome != "bounced" and not one.tries:
             self._failures += 1
         if self._failures == FAILURES_IN_A_ROW:
             why = f"The mail server took none of {FAILURES_IN_A_ROW} mails in a row: {answer.reply}"
             self._failures, self._trouble = 0, smtp.ServerFailure(why, may_pass=answer.outcome == "deferred")
+        return answer

@@ -1,11 +1,11 @@
 """Who is sent a mailing. A delivery is recorded before it is tried, so nobody is sent a post twice."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
 
-from sqlalchemy import bindparam, func, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, func, insert, or_, select, update
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -18,6 +18,13 @@ from blogagent.services.readers import subscribers
 from blogagent.services.rows import chunks
 
 _SUBSCRIBED = select(Subscriber.id, Subscriber.email).filter_by(status="subscribed")
+# These two run for every few mails, and building a statement costs more than running it.
+_MOVE = (
+    update(Delivery)
+    .where(Delivery.id.in_(bindparam("ids")), Delivery.status.in_(bindparam("old")))
+    .values(status=bindparam("new"))
+    .returning(Delivery.id)
+)
 _STILL_WANTED = (
     select(Job.status, Subscriber.email)
     .outerjoin(Subscriber, (Subscriber.id == bindparam("subscriber")) & (Subscriber.status == "subscribed"))
@@ -26,7 +33,7 @@ _STILL_WANTED = (
 
 
 @dataclass(frozen=True)
-class Claim:
+class Due:
     id: int
     tries: int  # before this one
     recipient: subscribers.Recipient
@@ -60,47 +67,50 @@ def give_up_in_flight(session: Session, mailing_id: int) -> None:
     )
 
 
-def claim(session: Session, mailing_id: int, most: int) -> list[Claim] | None:
-    """None if nobody is due. It must be committed before any of them is sent."""
-    due = select(Delivery).filter_by(mailing_id=mailing_id, status="waiting")
-    due = due.where(or_(Delivery.retry_at.is_(None), Delivery.retry_at <= clock.now()))
-    if not (rows := session.scalars(due.order_by(Delivery.id).limit(most)).all()):
-        return None
-    found = subscribers.recipients(session, [row.subscriber_id or 0 for row in rows])
+def due(session: Session, mailing_id: int, most: int) -> list[Due] | None:
+    """None if nobody is. Those who have left are skipped."""
+    query = select(Delivery.id, Delivery.tries, Delivery.subscriber_id, Delivery.address)
+    query = query.filter_by(mailing_id=mailing_id, status="waiting").order_by(Delivery.id).limit(most)
+    rows = session.execute(
+        query.where(or_(Delivery.retry_at.is_(None), Delivery.retry_at <= clock.now()))
+    ).all()
+    found = subscribers.recipients(session, [row.subscriber_id for row in rows if row.subscriber_id])
     by_key = {(each.id, _short_hash(each.email)): each for each in found}
-    claims = []
+    batch, left = [], []
     for row in rows:
-        recipient = by_key.get((row.subscriber_id or 0, row.address or 0))
-        row.status = "sending" if recipient else "skipped"
-        claims += [Claim(row.id, row.tries, recipient)] if recipient else []
-    return claims
+        if recipient := by_key.get((row.subscriber_id, row.address)):
+            batch.append(Due(row.id, row.tries, recipient))
+        else:
+            left.append(row.id)
+    _move(session, left, ["waiting"], "skipped")
+    return batch if rows else None
 
 
-def still_wanted(session: Session, job_id: int, claimed: Claim) -> tuple[bool, bool]:
+def claim(session: Session, batch: Sequence[Due]) -> list[Due]:
+    """It must be committed before any of them is sent."""
+    claimed = _move(session, [one.id for one in batch], ["waiting"], "sending")
+    return [one for one in batch if one.id in claimed]
+
+
+def still_wanted(connection: Connection, job_id: int, one: Due) -> tuple[bool, bool]:
     """Whether the job goes on, and whether the reader is still subscribed."""
-    values = {"job": job_id, "subscriber": claimed.recipient.id}
-    status, email = session.connection().execute(_STILL_WANTED, values).one()
-    return status == "running", email == claimed.recipient.email
+    status, email = connection.execute(_STILL_WANTED, {"job": job_id, "subscriber": one.recipient.id}).one()
+    return status == "running", email == one.recipient.email
 
 
-def settle(session: Session, answers: Mapping[Claim, Answer | str]) -> None:
+def settle(session: Session, answers: Mapping[Due, Answer | str]) -> None:
     """For a mail that was never handed over, the answer is its new status."""
-    in_flight = update(Delivery).where(Delivery.status.in_(["sending", "unknown"]))
-    plain: dict[str, list[int]] = {}
-    for claimed, answer in answers.items():
-        if isinstance(answer, str) or answer.outcome == "sent":
-            plain.setdefault(answer if isinstance(answer, str) else "sent", []).append(claimed.id)
-            continue
-        again = answer.outcome == "deferred" and claimed.tries < len(outbox.RETRY_SECONDS)
-        status = "waiting" if again else "refused" if answer.outcome == "deferred" else answer.outcome
-        values = {
-            "tries": claimed.tries + 1,
-            "retry_at": outbox.retry_at(claimed.tries),
-            "reply": answer.reply,
-        }
-        session.connection().execute(in_flight.filter_by(id=claimed.id).values(status=status, **values))
-    for status, ids in plain.items():
-        session.connection().execute(in_flight.where(Delivery.id.in_(ids)).values(status=status))
+    by_status: dict[str, list[int]] = {}
+    for one, answer in answers.items():
+        status = answer if isinstance(answer, str) else answer.outcome
+        if status == "deferred":
+            status = "waiting" if one.tries < len(outbox.RETRY_SECONDS) else "refused"
+        by_status.setdefault(status, []).append(one.id)
+        if isinstance(answer, Answer) and status != "sent":
+            values = {"tries": one.tries + 1, "retry_at": outbox.retry_at(one.tries), "reply": answer.reply}
+            session.execute(update(Delivery).filter_by(id=one.id).values(values))
+    for status, ids in by_status.items():
+        _move(session, ids, ["sending", "unknown"], status)
 
 
 def next_retry(session: Session, mailing_id: int) -> datetime | None:
@@ -127,6 +137,10 @@ def tally(session: Session, mailing_id: int, *, is_under_way: bool = True) -> Ta
     in_flight = "waiting" if is_under_way else "unknown"
     counts[in_flight] = counts.get(in_flight, 0) + counts.pop("sending", 0)
     return Tally(**counts)
+
+
+def _move(session: Session, ids: list[int], old: list[str], new: str) -> set[int]:
+    return set(session.connection().scalars(_MOVE, {"ids": ids, "old": old, "new": new})) if ids else set()
 
 
 def _short_hash(email: str) -> int:
