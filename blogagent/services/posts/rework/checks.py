@@ -9,16 +9,15 @@ from rapidfuzz.distance import OSA, Levenshtein
 from blogagent.markup.parsing import to_html
 from blogagent.text import CJK, quoted
 
+_VERBATIM = "(?:code|annotation|script|style)"
 _KEPT = {
     "image": re.compile(r"""<(?:img|video|audio|source|iframe)\b[^<>]*?\ssrc=["']?([^"'\s>]*)""", re.I),
     "link": re.compile(r"""<a\b[^<>]*?\shref=["']?([^"'\s>]*)""", re.I),
-    "code": re.compile(
-        r"<(?:code|annotation|script|style)\b[^<>]*>(.*?)</(?:code|annotation|script|style)>", re.S
-    ),
-    "comment": re.compile(r"(<!--.*?-->)", re.S),
+    "code": re.compile(rf"<{_VERBATIM}\b[^<>]*>(.*?)(?:</{_VERBATIM}>|\Z)", re.S),
+    "comment": re.compile(r"(<!--.*?(?:-->|\Z))", re.S),
 }
-_FOOTNOTE = re.compile(r"\[\^[^\s\]]+\]")
-_NOT_PROSE = re.compile(r"<(code|math)\b.*?</\1>|<!--.*?-->|<[^<>]*>", re.S)
+_FOOTNOTE = re.compile(r"\[\^[^\s\[\]]+\]")
+_NOT_PROSE = re.compile(r"<(code|math)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)|<[^<>]*>", re.S)
 _BLOCK = re.compile(r"<(p|h[1-6]|li|tr|blockquote)\b")
 _FIGURE = re.compile(r"\d+(?:[.,]\d+|[ '\u00a0\u202f]\d{3}(?!\d))*")
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+(?:['’][^\\W{CJK}]+)?|\\s+|.")

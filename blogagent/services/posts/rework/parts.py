@@ -8,7 +8,7 @@ from itertools import pairwise
 from blogagent.services.posts.prose import top_blocks
 
 _LETTER = re.compile(r"[^\W\d_]")
-_NOT_WORDS = re.compile(r"<!--.*?-->|<(pre|script|style)\b.*?</\1>|<[^<>]*>", re.S | re.I)
+_NOT_WORDS = re.compile(r"<!--.*?(?:-->|\Z)|<(pre|script|style)\b.*?(?:</\1>|\Z)|<[^<>]*>", re.S | re.I)
 # Where a block that is too long is cut: between items, else between sentences, else between lines.
 _JOINTS = (r"\n(?=[-*+|] |\d+[.)] )", r"[.!?]\s+|[。！？]", r"\n")
 
