@@ -39,15 +39,15 @@ EVERY_TOOL = [
     ("list_findings", {}),
     ("fix_findings", {"kind": "duplicate post"}),
     ("return_submission", {"post": "Gulls", "note": "Shorter, please."}),
-    ("list_comments", {}),
-    ("moderate_comments", {"approve": ["all"]}),
-    ("reply_to_comment", {"comment": "Ann", "text": "Thank you."}),
     ("remember", {"note": "Use British spelling."}),
     ("forget", {"note": "British spelling"}),
     ("calculate", {"expression": "6 * 7"}),
     ("research", {"question": "Why are there tides?", "queries": ["tides"]}),  # only planned, never approved
     ("create_post", {"title": "Waves", "content": "![](https://old.example/wave.png)"}),
     ("copy_images", {}),  # likewise
+    ("list_comments", {}),  # every write after this waits
+    ("moderate_comments", {"approve": ["all"]}),
+    ("reply_to_comment", {"comment": "Ann", "text": "Thank you."}),
     ("rework_posts", {"task": "excerpt"}),  # likewise
     ("edit_posts", {"edits": [{"post": "Waves", "excerpt": "On waves."}]}),
     ("delete_user", {"user": "Ada Reed"}),
