@@ -6,6 +6,7 @@ from blogagent.errors import Conflict
 from blogagent.jobs.run import Run
 from blogagent.markup import render_reply
 from blogagent.models import Routine, User
+from blogagent.services.changes import Write, bulk_change
 from blogagent.services.chat import reports
 from blogagent.services.mail import outbox, setup
 from blogagent.services.posts import timed_moves
@@ -24,18 +25,23 @@ def remind(run: Run) -> None:
 
 
 def move_posts(run: Run) -> None:
-    def move() -> None:
-        try:
-            with run.change() as write:
-                if routine := still_wanted(write.session, run):
-                    run.report = timed_moves.carry_out(write.session, write.actor, routine)
-                    mail_answer(write.session, run, run.report)
-        except Conflict as refusal:
-            with run.write() as session:
-                mail_answer(session, run, str(refusal))
-            raise
+    def carry_out(write: Write) -> str:
+        routine = still_wanted(write.session, run)
+        return timed_moves.carry_out(write.session, write.actor, routine) if routine else ""
 
-    run.step(move)
+    def move() -> str:
+        return bulk_change(run.db, run.writer(), carry_out)[1]
+
+    def mail(text: str) -> None:
+        with run.write() as session:
+            mail_answer(session, run, text)
+
+    try:
+        run.report = run.step(move)
+    except Conflict as refusal:
+        run.step(mail, str(refusal))
+        raise
+    run.step(mail, run.report)
 
 
 def still_wanted(session: Session, run: Run) -> Routine | None:

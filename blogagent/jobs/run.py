@@ -104,6 +104,11 @@ class Run:
         assert self._job.owner_id is not None, "the blog's own jobs have no owner"
         return actor_for(session, self._job.owner_id, self._job.channel)
 
+    def writer(self) -> Actor:
+        """For a `bulk_change` in place of `change`. It is filed under the job's turn, which a cancel ends."""
+        with self.read() as session:
+            return replace(self.owner(session), turn_id=self.turn_id)
+
     @contextmanager
     def read(self) -> Iterator[Session]:
         with self.db.read() as session:

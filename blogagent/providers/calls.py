@@ -55,7 +55,6 @@ class ModelCalls:
     provider: Provider
     usage: Usage = field(default_factory=Usage)
     retries: Retries = INTERACTIVE
-    on_rate_limit: Callable[[float], None] = lambda _seconds: None
 
     async def text(self, rules: str, material: str) -> str:
         model = await self.provider.ready()
@@ -107,8 +106,6 @@ class ModelCalls:
             except ModelFailure as failure:
                 if (delay := self.retries.delay(failure, retried)) is None:
                     raise
-                if isinstance(failure, RateLimit):
-                    self.on_rate_limit(delay)
                 await sleep(delay)
                 if not may_retry():
                     raise
