@@ -65,7 +65,7 @@ class _Reworking:
             try:
                 with self.run.change(by_model=True, exposed=exposed) as write:
                     outcome = work.propose(write, results)
-                    self.run.report = outcome.report()
+                    self.run.report = f"{outcome.report()}\n\n{work.task.caution}".strip()
                 break
             except TooLarge:
                 last = outcome.changed[len(outcome.changed) * 3 // 4 :]

@@ -23,6 +23,7 @@ _MARKUP = re.compile(r"\]\(|://|\bwww\.|</\w+>|<(a|img|br)\b|^#+ |```")
 
 class _Describing(Task):
     field = ""
+    weak_when_small = "reads only a post's opening and at times gets a fact wrong, so check each result"
 
     def pieces(self, post: Post) -> list[Piece]:
         small = self.brief.small

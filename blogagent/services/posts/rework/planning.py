@@ -96,7 +96,13 @@ def plan(session: Session, actor: Actor, data: Rework, pace: Pace) -> Plan:
     return Plan(
         jobs.JobKind("rework_posts", f"{task.order} {counted(len(ids), 'post')}{into}"),
         arguments | {"posts": list(marks), "marks": list(marks.values())},
-        Estimate(posts=len(ids), calls=calls, tokens=read + written, seconds=seconds, summary=f"{summary}."),
+        Estimate(
+            posts=len(ids),
+            calls=calls,
+            tokens=read + written,
+            seconds=seconds,
+            summary=f"{summary}. {task.caution}".strip(),
+        ),
     )
 
 

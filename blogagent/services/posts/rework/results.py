@@ -53,6 +53,7 @@ class Work:
     def propose(self, write: Write, results: Mapping[int, Result]) -> "Outcome":
         outcome = Outcome(skipped=set(self.marks))
         write.wait_because("a model wrote it")
+        write.remark(self.task.caution)
         write.record.divisible = True
         for post in self._unedited(write.session, write.actor, list(results)):
             outcome.skipped.remove(post.id)

@@ -53,6 +53,7 @@ class _Rewording(Task):
 
 class Proofread(_Rewording):
     order = "Proofread"
+    weak_when_small = "mends only misspelt and doubled words, and misses some"
 
     def goal(self, piece: Piece) -> str:
         return (

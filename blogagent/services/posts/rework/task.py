@@ -45,8 +45,9 @@ class Task:
     depends_on: ClassVar[tuple[str, ...]] = ("content",)
     # Characters in an answer, or none if it is as long as its piece.
     answer_size: ClassVar[int | None] = None
-    # Why the embedded model is not given this task. docs/reworking.md has the trial.
+    # Why the embedded model is not given the task, or else how it falls short. The docs have the trial.
     beyond_small: ClassVar[str] = ""
+    weak_when_small: ClassVar[str] = ""
 
     brief: Brief
 
@@ -81,6 +82,10 @@ class Task:
         if self.brief.small:
             return f"You are an editor.{wish}{self.brief.style}", self.request(piece.text.strip())
         return f"{self.goal(piece)} {_MATERIAL}{wish}{self.brief.style}", piece.text.strip()
+
+    @property
+    def caution(self) -> str:
+        return f"The embedded model {self.weak_when_small}." if self.brief.small else ""
 
     def mark(self, post: Post) -> str:
         """Not its version, so that approving one task's preview does not spoil another that is running."""
