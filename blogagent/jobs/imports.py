@@ -1,5 +1,6 @@
 """The job that imports an uploaded file, or tries to. After a crash it reads the file again."""
 
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,11 +23,13 @@ def import_upload(run: Run) -> None:
 
     def import_it() -> dict[str, Any]:
         with run.read() as session:
+            # The change is filed under the job's turn, which a cancel ends, so that it can write no more.
+            owner = replace(run.owner(session), turn_id=run.turn_id)
             upload = session.get_one(Upload, run.arguments["upload"])
         options = {"dry_run": run.arguments["dry_run"], "subscribers": upload.as_subscribers}
         with TemporaryDirectory(prefix="blogagent-upload-") as folder:
             _write_out(run, upload.id, path := Path(folder, upload.name))
-            report = import_path(run.db, run.writer(), path, progress=advance, **options)
+            report = import_path(run.db, owner, path, progress=advance, **options)
         return report.model_dump(mode="json")
 
     def keep(report: dict[str, Any]) -> None:

@@ -12,6 +12,7 @@ from blogagent.jobs.run import Run
 from blogagent.links import host_of, split_url
 from blogagent.models import Post
 from blogagent.research.fetch import fetch_image
+from blogagent.services.changes import Write
 from blogagent.services.rows import load
 from blogagent.services.site import staged_images
 from blogagent.services.site.image_processing import Picture, prepare
@@ -61,27 +62,29 @@ class _Copying:
         return {source: outcome for source, outcome in outcomes.items() if isinstance(outcome, str)}
 
     def apply(self, causes: dict[str, str]) -> None:
+        self.run.change(lambda write: self._point_at_copies(write, causes))
+
+    def _point_at_copies(self, write: Write, causes: dict[str, str]) -> str:
+        write.actor.require("admin", ACT)
         copies: dict[str, str] = {}
         failed: dict[str, list[int]] = {}
         unedited, changed = set(), 0
-        with self.run.change() as write:
-            write.actor.require("admin", ACT)
-            for post in self._unedited(write.session, list(self.versions)):
-                unedited.add(post.id)
-                addresses = self._addresses(post)
-                for source, address in addresses.items():
-                    if address in copies:
-                        continue
-                    if staged := staged_images.find(write.session, self.run.id, source):
-                        name = split_url(address)[1].rpartition("/")[2]
-                        copies[address] = staged_images.keep(write.session, write.actor, staged, name).url
-                    else:
-                        failed.setdefault(address, []).append(post.id)
-                if copies.keys() & addresses.values():
-                    point_at_copies(post, copies.get)
-                    changed += 1
-            skipped = [post_id for post_id in self.versions if post_id not in unedited]
-            self.run.report = _report(len(copies), changed, skipped, failed, causes)
+        for post in self._unedited(write.session, list(self.versions)):
+            unedited.add(post.id)
+            addresses = self._addresses(post)
+            for source, address in addresses.items():
+                if address in copies:
+                    continue
+                if staged := staged_images.find(write.session, self.run.id, source):
+                    name = split_url(address)[1].rpartition("/")[2]
+                    copies[address] = staged_images.keep(write.session, write.actor, staged, name).url
+                else:
+                    failed.setdefault(address, []).append(post.id)
+            if copies.keys() & addresses.values():
+                point_at_copies(post, copies.get)
+                changed += 1
+        skipped = [post_id for post_id in self.versions if post_id not in unedited]
+        return _report(len(copies), changed, skipped, failed, causes)
 
     async def _download(self, addresses: Sequence[str]) -> list[Picture | str]:
         async def one(address: str) -> Picture | str:

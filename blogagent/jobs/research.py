@@ -19,6 +19,7 @@ from blogagent.research.fetch import Page
 from blogagent.research.reader import Reader
 from blogagent.schemas.chat import Step
 from blogagent.schemas.posts import PostCreate
+from blogagent.services.changes import Write
 from blogagent.services.chat import notes, reports
 from blogagent.services.chat.research_plans import Plan, get_plan
 from blogagent.services.posts import posts
@@ -113,8 +114,12 @@ class _Research:
     def propose(self, found: Step, written: tuple[str, str, int], findings: Findings) -> None:
         title, body, dropped = written
         post = {"title": title, "content": writer.Draft(title=title, body=body).cited(findings)}
-        with self.run.change(by_model=True, exposed=True) as write:
+
+        def create(write: Write) -> str:
             posts.create_post(write.session, write.actor, PostCreate.model_validate(post))
+            return ""
+
+        write = self.run.change(create, by_model=True, exposed=True)
         assert write.preview, "all that an exposed model writes waits"
         step = Step(
             tool="create_post", arguments=post, result=for_model(write.preview), ok=True, waiting=True

@@ -10,10 +10,10 @@ from blogagent.errors import Invalid, TooLarge
 from blogagent.jobs.model_calls import JobCalls
 from blogagent.jobs.run import Run
 from blogagent.providers.failures import ModelFailure, UnusableReply
-from blogagent.services.changes import written_by_others
+from blogagent.services.changes import Write, written_by_others
 from blogagent.services.posts.rework import planning
 from blogagent.services.posts.rework.checks import Unfit
-from blogagent.services.posts.rework.results import Work
+from blogagent.services.posts.rework.results import Outcome, Work
 from blogagent.services.posts.rework.task import Piece
 from blogagent.services.rows import chunks
 from blogagent.transfer.records import storable
@@ -61,11 +61,16 @@ class _Reworking:
         with self.run.read() as session:
             results = work.gather(session, owner := self.run.owner(session))
             exposed = any(written_by_others(session, owner, "posts", post_id) for post_id in results)
+        outcome = Outcome(skipped=set())
+
+        def propose(write: Write) -> str:
+            nonlocal outcome
+            outcome = work.propose(write, results)
+            return f"{outcome.report()}\n\n{work.task.caution}".strip()
+
         while True:
             try:
-                with self.run.change(by_model=True, exposed=exposed) as write:
-                    outcome = work.propose(write, results)
-                    self.run.report = f"{outcome.report()}\n\n{work.task.caution}".strip()
+                self.run.change(propose, by_model=True, exposed=exposed)
                 break
             except TooLarge:
                 last = outcome.changed[len(outcome.changed) * 3 // 4 :]

@@ -6,7 +6,7 @@ from blogagent.errors import Conflict
 from blogagent.jobs.run import Run
 from blogagent.markup import render_reply
 from blogagent.models import Routine, User
-from blogagent.services.changes import Write, bulk_change
+from blogagent.services.changes import Write
 from blogagent.services.chat import reports
 from blogagent.services.mail import outbox, setup
 from blogagent.services.posts import timed_moves
@@ -30,7 +30,8 @@ def move_posts(run: Run) -> None:
         return timed_moves.carry_out(write.session, write.actor, routine) if routine else ""
 
     def move() -> str:
-        return bulk_change(run.db, run.writer(), carry_out)[1]
+        run.change(carry_out)
+        return run.report
 
     def mail(text: str) -> None:
         with run.write() as session:

@@ -22,7 +22,7 @@ from blogagent.jobs import leases
 from blogagent.models import Job
 from blogagent.providers.base import Provider
 from blogagent.providers.failures import ModelFailure
-from blogagent.services.changes import Write, change
+from blogagent.services.changes import Write, bulk_change
 from blogagent.services.people.access import Actor, actor_for
 from blogagent.services.rows import chunks
 from blogagent.services.upkeep.jobs import change_of
@@ -104,11 +104,6 @@ class Run:
         assert self._job.owner_id is not None, "the blog's own jobs have no owner"
         return actor_for(session, self._job.owner_id, self._job.channel)
 
-    def writer(self) -> Actor:
-        """For a `bulk_change` in place of `change`. It is filed under the job's turn, which a cancel ends."""
-        with self.read() as session:
-            return replace(self.owner(session), turn_id=self.turn_id)
-
     @contextmanager
     def read(self) -> Iterator[Session]:
         with self.db.read() as session:
@@ -121,18 +116,22 @@ class Run:
             self._held(session)
             yield session
 
-    @contextmanager
-    def change(self, *, by_model: bool = False, exposed: bool = False) -> Iterator[Write]:
-        """The one change that the job ends in, as its owner's. It is saved together with `report`."""
+    def change(self, work: Callable[[Write], str], *, by_model: bool = False, exposed: bool = False) -> Write:
+        """The one change that the job ends in, as its owner's. `work` gives the report, and may run again."""
+
+        def keep_report(session: Session, report: str) -> None:
+            job = self._held(session)
+            if change_of(session, job):  # its commit was in doubt, and did go through
+                raise Stopped
+            job.report = self.report = report
+
+        def as_this_job(write: Write) -> None:
+            write.record.turn_id = self.turn_id
+            write.under_lock.append(partial(keep_report, write.session, work(write)))
+
         with self.read() as session:
             owner = replace(self.owner(session), by_agent=by_model, exposed=exposed)
-        with change(self.db, owner) as write:
-            job = self._held(write.session)
-            if change_of(write.session, job):  # its commit was in doubt, and did go through
-                raise Stopped
-            write.record.turn_id = job.turn_id
-            yield write
-            job.report = self.report
+        return bulk_change(self.db, owner, as_this_job)[0]
 
     @contextmanager
     def waiting(self, why: str, seconds: float) -> Iterator[None]:

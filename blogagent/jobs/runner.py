@@ -17,6 +17,7 @@ from blogagent.jobs import leases
 from blogagent.jobs.kinds import KINDS
 from blogagent.jobs.run import Host, Run, Stopped
 from blogagent.models import Job, JobStatus
+from blogagent.services.posts import backlog
 from blogagent.services.upkeep import imports, jobs
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ REST_SECONDS = 60  # how often DBOS's records are pruned, and how long it stays 
 _LOCK_SECONDS = 0.25  # a lease or a count that cannot be written now is written a second later
 _STOP_SECONDS = 2  # that steps get to end at shutdown
 _BUG = "It met a fault in blogagent. The server's log says where."
+_CATCH_UP = jobs.JobKind("catch_up", "Index posts for search by words", single=True)
 _log = logging.getLogger(__name__)
 _dbos = threading.Lock()  # held by the runner that has launched it, since it is one to a process
 
@@ -37,7 +39,8 @@ class Runner:
         self._host, self._db, self._only = host, host.db, only
         self._runs: dict[int, Run] = {}
         self._workflows: Workflows | None = None
-        self._busy_at = self._pruned_at = self._sweep_at = 0.0
+        self._busy_at = self._pruned_at = self._sweep_at = self._backlog_at = 0.0
+        self._backlog = 0
         self._closing, self._woken = False, threading.Event()
         self._thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
         self._thread.start()
@@ -59,6 +62,7 @@ class Runner:
                 self._start_due()
                 self._tidy()
                 self._sweep()
+                self._adopt_backlog()
             except Unavailable:
                 pass  # requests report a database that is busy or away
             except Exception:
@@ -127,6 +131,17 @@ class Runner:
                 return
         with self._db.write(wait=_LOCK_SECONDS) as session:
             imports.drop_some(session)
+
+    def _adopt_backlog(self) -> None:
+        """One that stands still was left by a process that died in the middle of a large change."""
+        if self._only is not None or time.monotonic() < self._backlog_at:
+            return
+        self._backlog_at = time.monotonic() + leases.LEASE.total_seconds()
+        with self._db.read() as session:
+            before, self._backlog = self._backlog, backlog.size(session)
+        if 0 < self._backlog == before:
+            with self._db.write(wait=_LOCK_SECONDS) as session:
+                jobs.start(session, _CATCH_UP)
 
     def _rest(self) -> None:
         if workflows := self._workflows:

@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 from tzlocal import get_localzone_name
 
 from blogagent.db import Database
-from blogagent.models import OWNER_ID, PostBacklog, Site, User
+from blogagent.models import OWNER_ID, Site, User
 from blogagent.services.changes import catch_up, declare
 from blogagent.services.changes.record import founding
 from blogagent.services.chat.tables import Notes, ResearchPlans, Routines
@@ -21,7 +21,7 @@ from blogagent.services.readers.comments.tables import Comments
 from blogagent.services.readers.mailings.tables import Mailings
 from blogagent.services.readers.tables import Subscribers
 from blogagent.services.readers.views import spans
-from blogagent.services.rows import exists, total
+from blogagent.services.rows import exists
 from blogagent.services.site import tables as site
 from blogagent.services.upkeep.job_requests import JobRequests
 from blogagent.settings import Settings
@@ -81,7 +81,7 @@ def _index(db: Database) -> None:
         with db.write() as session:
             backlog.follow(session)
     with db.read() as session:
-        if (number := total(session, PostBacklog)) > _WORTH_TELLING:
+        if (number := backlog.size(session)) > _WORTH_TELLING:
             logging.getLogger(__name__).warning("indexing %d posts, once", number)
     catch_up(db)
 

@@ -71,9 +71,11 @@ class Workspace:
         self._sql(f"INSERT INTO {table.name} ({names}) {rows}", *values)
 
     def _copy_if_written(self, _connection: Connection, statement: Any, *_more: Any) -> None:
-        table = Base.metadata.tables[statement.table.name] if isinstance(statement, UpdateBase) else None  # type: ignore[attr-defined]
+        if not isinstance(statement, UpdateBase):
+            return
+        table = Base.metadata.tables[statement.table.description]
         # The catalogue is asked, since rolling back to a savepoint takes a later copy with it.
-        if table is not None and table not in self._linked and not self._has_copy(table):
+        if table not in self._linked and not self._has_copy(table):
             self._copy(table)
 
     def _has_copy(self, table: Table) -> bool:

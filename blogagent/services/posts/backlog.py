@@ -13,7 +13,7 @@ from blogagent.errors import Unavailable
 from blogagent.models import Post, PostBacklog
 from blogagent.services.changes.declaration import put_off
 from blogagent.services.posts import facts, search
-from blogagent.services.rows import Writing, chunks, exists, total
+from blogagent.services.rows import Writing, chunks, total
 from blogagent.text import counted
 
 SLICE = 100  # posts
@@ -48,16 +48,16 @@ def next_slice(session: Session) -> Writing | None:
     return lambda writing: write(writing) if _state(writing, ids) == seen else None
 
 
-def is_behind(session: Session) -> bool:
-    return exists(session, PostBacklog)
+def size(session: Session) -> int:
+    return total(session, PostBacklog)
 
 
 def require_caught_up(session: Session) -> None:
     """A count or a change that went by the index now would miss posts."""
-    if is_behind(session):
+    if left := size(session):
         raise Unavailable(
-            f"A large change is still being indexed, with {counted(total(session, PostBacklog), 'post')} to "
-            "go. Until then posts cannot be selected by their words, length or links. Try again shortly."
+            f"A large change is still being indexed, with {counted(left, 'post')} to go. Until then posts "
+            "cannot be selected by their words, length or links. Try again shortly."
         )
 
 

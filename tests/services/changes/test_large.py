@@ -1,8 +1,10 @@
 """A large change is made in a workspace while others write. Here a few rows count as large."""
 
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
+from fastapi.testclient import TestClient
 from sqlalchemy import select
 
 from blogagent.errors import Conflict, NotFound, Unavailable
@@ -18,6 +20,7 @@ from blogagent.services.site import images
 from blogagent.services.startup import open_blog
 from blogagent.transfer.importer import import_path
 from tests.support.blog import picture
+from tests.support.server import until
 
 ALL = Selection()
 TAG = Retag(posts=ALL, add=["sea"])
@@ -220,3 +223,13 @@ def test_trashing_and_restoring_many_keeps_their_links(blog, five):
     large(blog, bulk.move, Move(posts=ALL, status="trashed"))
     large(blog, bulk.move, Move(posts=ALL, status="restored"))
     assert blog.data() == before
+
+
+def test_a_running_server_finishes_the_index_that_a_dead_process_left(blog, app, tmp_path, monkeypatch):
+    monkeypatch.setattr("blogagent.jobs.leases.LEASE", timedelta(seconds=2))
+    monkeypatch.setattr("blogagent.db.LOCK_WAIT_SECONDS", 30)
+    with TestClient(app, headers=blog.headers()) as client:
+        monkeypatch.setattr(attempts, "catch_up", lambda db: None)
+        import_path(blog.db, blog.owner, folder(tmp_path))
+        assert blog.read(backlog.size) == 5
+        until(lambda: client.get("/api/posts?q=ferry").json().get("total") == 5)
