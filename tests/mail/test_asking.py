@@ -189,6 +189,13 @@ def test_erasing_a_post_erases_its_mailings(post, blog, client, say):
     assert not any(word in f"{kept}{client.get('/api/changes').text}" for word in ("plums", "Harvest"))
 
 
+def test_an_erased_subscriber_is_still_counted_but_as_nobody(post, blog, client):
+    ended(client, send(client, post))
+    client.post("/api/subscribers/1/erase").raise_for_status()
+    nobodys = Delivery.subscriber_id.is_(None), Delivery.address.is_(None)
+    assert blog.read(total, Delivery, *nobodys) == 1 and client.get("/api/mailings/1").json()["sent"] == 3
+
+
 def test_erasing_the_sender_leaves_the_record_of_who_was_sent_it(post, blog, client):
     editor = blog.person("Edna", "editor")
     blog.approve(blog.tool("send_post", by=editor, post="1").change, by=editor)
