@@ -5,7 +5,7 @@ import pytest
 from blogagent.models import ROLES
 from blogagent.web import console
 
-OPEN = ("/admin/signin", "/admin/link/", "/admin/static/")
+OPEN = ("/admin/signin", "/admin/forgot", "/admin/link/", "/admin/static/")
 
 
 @pytest.fixture
@@ -49,12 +49,16 @@ def test_every_page_is_served_or_refused_in_words_under_the_policy(enter, blog, 
     for path in paths("GET"):
         response = http.get(path)
         assert "default-src 'none'" in response.headers["content-security-policy"]
-        assert response.headers["content-type"].startswith("text/html")
+        assert response.headers["content-type"].startswith(("text/html", "text/csv"))
         assert response.headers["cache-control"] == "no-store"
         if response.status_code != 200:
             refused.add(path)
     admins = {"/admin/settings", "/admin/site", "/admin/redirects", "/admin/import", "/admin/changes/1"}
-    assert refused == (set() if actor.is_at_least("admin") else admins)
+    admins |= {"/admin/mail", "/admin/subscribers", "/admin/subscribers/export"}
+    editors = set() if actor.is_at_least("editor") else {"/admin/mailings"}
+    authors = set() if actor.is_at_least("author") else {"/admin/comments"}
+    absent = {"/admin/mailings/1", "/admin/mailings/1/letter", "/admin/subscribers/1"}
+    assert refused == absent | authors | editors | (set() if actor.is_at_least("admin") else admins)
 
 
 @pytest.mark.parametrize(

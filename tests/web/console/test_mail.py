@@ -130,3 +130,13 @@ def test_review_notices_go_to_editors_who_use_the_blog_and_back_to_the_writer(se
         ("tom@example.com", "Edna approved “Tides”"),
     ]
     assert "Shorter, please." in text_of(mails[1]) and path_in(mails[1]) == "/admin/posts/1"
+
+
+def test_a_preview_has_a_page_and_can_be_sent_to_oneself(smtp, blog, enter):
+    make_ready(blog)
+    blog.post("Harvest", status="published")
+    edna = enter(blog.person("Edna", "editor"))
+    assert edna.post("/posts/1/send")["location"] == "/admin/mailings/1"
+    assert "mail cannot be undone" in edna.text("/mailings/1")
+    edna.post("/mailings/1/test")
+    assert [(mail["To"], mail["Subject"]) for mail in smtp.mails] == [("edna@example.com", "[Test] Harvest")]
