@@ -1,6 +1,6 @@
 """One change with its rows, as a person looks at it before approving."""
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select, true
 from sqlalchemy.orm import Session
 
 from blogagent.models import Change, ChangeRow
@@ -17,7 +17,6 @@ from blogagent.services.people.access import Actor, name_of
 from blogagent.services.rows import total
 
 _CARD_ROWS, _CARD_MOST_ROWS = 5, 10
-_TO_READ = ChangeRow.always_shown.is_(True)
 
 
 def get_change(
@@ -28,8 +27,9 @@ def get_change(
 
 def get_card(session: Session, actor: Actor, change_id: int) -> ChangeDetail:
     """For a place among other things. One with many rows that have to be read shows only the first."""
-    is_long = total(session, ChangeRow, ChangeRow.change_id == change_id, _TO_READ) > _CARD_MOST_ROWS
-    return get_change(session, actor, change_id, rows=_CARD_ROWS, start=0 if is_long else None)
+    record = find(session, actor, change_id)
+    is_long = total(session, ChangeRow, ChangeRow.change_id == change_id, _to_read(record)) > _CARD_MOST_ROWS
+    return change_detail(session, actor, record, rows=_CARD_ROWS, start=0 if is_long else None)
 
 
 def change_detail(
@@ -39,7 +39,7 @@ def change_detail(
     waiting = status_of(record) == "pending"
     deltas = {delta.key: delta for delta in stored_deltas(session, record.id, limit=rows, start=start or 0)}
     to_read = (
-        {delta.key: delta for delta in stored_deltas(session, record.id, _TO_READ)}
+        {delta.key: delta for delta in stored_deltas(session, record.id, _to_read(record))}
         if waiting and rows
         else {}
     )
@@ -75,6 +75,11 @@ def shows_others_text(session: Session, actor: Actor, detail: ChangeDetail) -> b
         detail.actor_id != actor.id or written_by_others(session, actor, row.table, row.id)
         for row in filter(has_prose, detail.rows)
     )
+
+
+def _to_read(record: Change) -> ColumnElement[bool]:
+    """Where each row is an edit of its own, none can stand for another."""
+    return true() if record.divisible else ChangeRow.always_shown.is_(True)
 
 
 def _row(actor: Actor, delta: Delta, namer: Namer, preview: Preview | None) -> RowDiff:

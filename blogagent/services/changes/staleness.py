@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import delete, select, tuple_, update
+from sqlalchemy import delete, select, tuple_
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -80,14 +80,12 @@ def _touched(session: Session, moved: dict[RowKey, Delta]) -> Iterator[tuple[Cha
 
 
 def _leave_out(session: Session, preview: Change, rows: dict[RowKey, str]) -> None:
-    """The rest still waits. Its rows are all shown, since one that goes may have stood for others."""
     rest = [delta for delta in stored_deltas(session, preview.id) if delta.key not in rows]
     if all(TABLES[delta.table].incidental for delta in rest):
         _retire(preview, *next(iter(rows.items())))
         return
     own, key = ChangeRow.change_id == preview.id, tuple_(ChangeRow.table_name, ChangeRow.row_id)
     session.execute(delete(ChangeRow).where(own, key.in_(list(rows))))
-    session.execute(update(ChangeRow).where(own).values(always_shown=True))
     preview.row_count, preview.clauses = len(rest), clauses_for(session, preview, add_context(session, rest))
     named = [f"{TABLES[table].noun} {row_id} {why}" for (table, row_id), why in rows.items()]
     preview.remark = f"{preview.remark} Skipped, since {listed(named, most=20)}.".strip()

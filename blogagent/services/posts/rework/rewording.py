@@ -98,7 +98,7 @@ class Rewrite(_Rewording):
 
 class Translate(_Rewording):
     order = "Translate"
-    beyond_small = "its translations add words of its own"
+    beyond_small = "its translations change the meaning"
     depends_on = tuple(_LONGEST)
 
     def pieces(self, post: Post) -> list[Piece]:
