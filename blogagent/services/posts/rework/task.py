@@ -85,7 +85,8 @@ class Task:
 
     @property
     def caution(self) -> str:
-        return f"The embedded model {self.weak_when_small}." if self.brief.small and self.weak_when_small else ""
+        weakness = self.brief.small and self.weak_when_small
+        return f"The embedded model {weakness}." if weakness else ""
 
     def mark(self, post: Post) -> str:
         """Not its version, so that approving one task's preview does not spoil another that is running."""
