@@ -11,11 +11,13 @@ from blogagent.jobs.model_calls import JobCalls
 from blogagent.jobs.run import Run
 from blogagent.providers.failures import ModelFailure, UnusableReply
 from blogagent.services.changes import Write, written_by_others
+from blogagent.services.chat import reports
 from blogagent.services.posts.rework import planning
 from blogagent.services.posts.rework.checks import Unfit
 from blogagent.services.posts.rework.results import Outcome, Work
 from blogagent.services.posts.rework.task import Piece
 from blogagent.services.rows import chunks
+from blogagent.tools.receipts import differences
 from blogagent.transfer.records import storable
 
 _ROUNDS = 25  # of calls in one step. Each answer is kept as it comes, so a step's size risks nothing.
@@ -70,11 +72,14 @@ class _Reworking:
 
         while True:
             try:
-                self.run.change(propose, by_model=True, exposed=exposed)
+                preview = self.run.change(propose, by_model=True, exposed=exposed).preview
                 break
             except TooLarge:
                 last = outcome.changed[len(outcome.changed) * 3 // 4 :]
                 results |= dict.fromkeys(last, Unfit("one preview cannot show that much more"))
+        if preview:
+            with self.run.write() as session:
+                reports.tell_preview(session, self.run.id, preview.id, differences(preview))
         if stopped and not outcome.changed:
             raise Invalid(self.run.report)
 

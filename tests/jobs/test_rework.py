@@ -58,7 +58,9 @@ def test_from_the_estimate_to_one_preview_approved_in_part_and_one_undo(client, 
     assert all(len(messages) == 2 for messages in model.seen[2:]) and not blog.get(made[0]).excerpt
     preview = client.get(f"/api/changes/{job['change_id']}").json()
     assert preview["by_agent"] and all(row["fields"][0]["by_model"] for row in preview["rows"])
-    assert "yes, except" in client.get("/api/conversations/default").json()["items"][-1]["content"]
+    told = client.get("/api/conversations/default").json()["items"][-1]["content"]
+    new = [row["fields"][0]["spans"][-1]["text"] for row in preview["rows"]]
+    assert "yes, except" in told and all(f"**{words}**" in told for words in new)
     assert "holds no post 9" in say("yes, except 9")["reply"]
     assert "Left out: 2 and 4" in say("yes, except 2 and 4")["reply"]
     assert [bool(blog.get(post).excerpt) for post in made] == [True, False, True, False, True, True]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from blogagent.models import Change, Job, Message, Turn
+from blogagent.models import Change, Job, JobStatus, Message, Turn
 from blogagent.schemas.chat import ChatResponse, Step
 from blogagent.services.changes.log import changes_of
 from blogagent.services.chat import metering
@@ -13,7 +13,7 @@ from blogagent.services.people.access import Actor
 
 _ENDINGS = {"done": "is done", "failed": "failed", "cancelled": "was cancelled"}
 _HOW_TO_DECIDE = (
-    "**Waiting for approval:** read [change {0}](/admin/changes/{0}). Then say **yes** to apply it, "
+    "**Waiting for approval:** [change {0}](/admin/changes/{0}). Say **yes** to apply it, "
     "**yes, except** and the numbers of any posts to leave out, or **no** to drop it."
 )
 
@@ -30,6 +30,17 @@ def tell(
         session.add(Message(role="assistant", content=text, unread=True, **where, **said))
 
 
+def tell_preview(session: Session, job_id: int, change_id: int, differences: str) -> None:
+    """For a job that ends in a preview, so that a terminal or a program shows what a yes would apply."""
+    _ask_to_decide(ending := _ending(session.get_one(Job, job_id), "done", change_id), differences)
+    tell(session, job_id, ending.receipt, [ending])
+
+
+def _ask_to_decide(ending: Step, differences: str) -> None:
+    paragraphs = ending.receipt, differences, _HOW_TO_DECIDE.format(ending.change_id)
+    ending.waiting, ending.receipt = True, "\n\n".join(filter(None, paragraphs))
+
+
 def _told_by(session: Session, job: Job) -> Message | None:
     return session.scalar(select(Message).filter_by(turn_id=job.turn_id, role="assistant"))
 
@@ -42,9 +53,9 @@ def report_job(session: Session, job: Job, change_id: int | None) -> None:
     steps = [Step(**step) for step in told.steps] if told else []
     has_answered = told or (job.conversation and not job.report)  # a routine answers in an ordinary turn
     if not (job.status == "done" and has_answered and change_id in (None, *(s.change_id for s in steps))):
-        ending = _ending(job, change_id)
+        ending = _ending(job, job.status, change_id)
         if change_id and session.get_one(Change, change_id).status == "pending":
-            ending.waiting, ending.receipt = True, f"{ending.receipt}\n\n{_HOW_TO_DECIDE.format(change_id)}"
+            _ask_to_decide(ending, "")
         text = f"{told.content}\n\n{ending.receipt}" if told else ending.receipt
         tell(session, job.id, text, [*steps, ending], for_model=bool(told and told.transcript is not None))
     if _told_by(session, job):
@@ -54,7 +65,7 @@ def report_job(session: Session, job: Job, change_id: int | None) -> None:
 def take_answer(session: Session, actor: Actor, job_id: int) -> ChatResponse:
     """What a job that has ended said, which then counts as read."""
     job = session.get_one(Job, job_id)
-    reply, steps = _ending(job, None).receipt, []
+    reply, steps = _ending(job, job.status, None).receipt, []
     if told := _told_by(session, job):
         reply, steps, told.unread = told.content, [Step(**step) for step in told.steps], False
     return ChatResponse(
@@ -67,11 +78,11 @@ def take_answer(session: Session, actor: Actor, job_id: int) -> ChatResponse:
     )
 
 
-def _ending(job: Job, change_id: int | None) -> Step:
-    text = f"Job {job.id}, “{job.title}”, {_ENDINGS[job.status]}. {job.report}".strip()
-    if job.conversation and job.status == "done":  # nobody started it just now, so its number says nothing
+def _ending(job: Job, status: JobStatus, change_id: int | None) -> Step:
+    text = f"Job {job.id}, “{job.title}”, {_ENDINGS[status]}. {job.report}".strip()
+    if job.conversation and status == "done":  # nobody started it just now, so its number says nothing
         text = job.report or text
-    step = Step(tool=job.kind, arguments={}, result=text, ok=job.status != "failed", change_id=change_id)
+    step = Step(tool=job.kind, arguments={}, result=text, ok=status != "failed", change_id=change_id)
     step.receipt = step.remark = text
     step.seconds = max(
         0, ((job.finished_at or job.created_at) - (job.run_at or job.created_at)).total_seconds()
