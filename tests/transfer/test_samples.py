@@ -14,6 +14,13 @@ from blogagent.transfer.reconcile import reconcile_path
 SAMPLES = Path(__file__).parents[3] / "shared" / "samples"
 if not SAMPLES.is_dir():
     pytest.skip("no samples beside the checkout", allow_module_level=True)
+# The other lists have no column that tells readers from staff.
+READERS = {
+    "csv/beehiiv.csv",
+    "csv/mailchimp-subscribed.csv",
+    "csv/ghost-members/members-invalid-values.csv",
+    "csv/ghost-members/valid-members-import.csv",
+}
 
 
 @pytest.fixture
@@ -33,8 +40,8 @@ def test_a_real_export_gives_its_known_answers(site, name, expected):
         "pages": len(everything) - len(posts),
         "public_posts": sum(status_of(post) == "published" for post in posts),
         "authors": len(people) - 1,
-        "rows": report.people + len(bad_rows),
-        "distinct_valid_emails": sum(bool(user.email) for user in people.values()),
+        "rows": report.people + report.subscribers + len(bad_rows),
+        "distinct_valid_emails": sum(bool(user.email) for user in people.values()) + report.subscribers,
         "posts_per_year": Counter(str(post.dated_at.year) for post in posts),
     }
     for measure in expected.keys() - {"not_public", "posts_per_author"}:
@@ -45,5 +52,9 @@ def test_a_real_export_gives_its_known_answers(site, name, expected):
         assert sum(login in (people[p.author_id].slug, people[p.author_id].email) for p in posts) == number
 
     assert import_path(site.db, site.owner, SAMPLES / name).change_id is None
+    assert bool(report.subscribers) == (name in READERS)
+    if report.subscribers:
+        assert len(people) == 1
+        return
     comparison = reconcile_path(site.db, site.owner, SAMPLES / name)
     assert comparison.missing + comparison.extra + comparison.different == []

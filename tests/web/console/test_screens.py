@@ -130,6 +130,7 @@ def test_settings_link_only_the_pages_that_the_person_may_open(owner, blog, ente
     assert tabs(owner) == [
         "/settings",
         "/site",
+        "/mail",
         "/redirects",
         "/images",
         "/notes",
