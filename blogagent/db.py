@@ -77,6 +77,7 @@ class Database:
             connection.detach()  # so that its temporary tables go with it
             if self.is_sqlite:
                 connection.exec_driver_sql("PRAGMA wal_autocheckpoint=0")  # which would run inside the queue
+                connection.exec_driver_sql("PRAGMA cache_size=-32000")  # kilobytes, which hold the indexes
                 connection.exec_driver_sql("BEGIN")
             else:
                 # A prepared statement would go on reading the table that its names meant at first.

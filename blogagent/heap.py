@@ -13,3 +13,13 @@ def frozen() -> Iterator[None]:
         yield
     finally:
         gc.unfreeze()
+
+
+@contextmanager
+def uncollected() -> Iterator[None]:
+    """For a moment in which others wait, and a collection would go through all of a large change's rows."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import groupby
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, MetaData, Table, delete, event, insert, inspect, literal, select, tuple_
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from blogagent import heap
 from blogagent.db import Database
 from blogagent.errors import Conflict, Unavailable
 from blogagent.models import Base, Change, ChangeRow, Tracked
@@ -23,6 +25,7 @@ from blogagent.services.changes.staleness import clash
 from blogagent.services.changes.wording import label
 from blogagent.services.changes.workspace import Workspace
 from blogagent.services.people.access import Actor, current
+from blogagent.services.rows import chunks
 from blogagent.text import listed
 
 T = TypeVar("T")
@@ -62,18 +65,29 @@ class Attempt:
         return Recorder(self.session, keep_bodies=keep_bodies, limited=self._limited)
 
     def lock(
-        self, actor: Actor, deltas: Sequence[Delta] = (), *, shown: Collection[RowKey] | None = None
+        self,
+        actor: Actor,
+        deltas: Sequence[Delta] = (),
+        *,
+        shown: Collection[RowKey] | None = None,
+        previewed: Sequence[Delta] = (),
     ) -> Sequence[Delta]:
-        """From here on the session has the real tables. Only a preview, which writes none, gives `shown`."""
+        """From here on the session has the real tables.
+
+        Only a preview, which writes none, gives `shown`. An approval gives its record's rows so far.
+        """
         self._unlogged, self._shown = deltas, shown or ()
+        self._outdated = [delta.key for delta in previewed]
         return deltas
 
     def log(self, record: Change) -> None:
         """Stores the record, with the deltas that `lock` gave."""
-        if record.id:
-            self.session.execute(delete(ChangeRow).where(ChangeRow.change_id == record.id))
         self.session.add(record)
         self.session.flush()
+        for table, group in groupby(sorted(self._outdated), key=lambda key: key[0]):
+            for chunk in chunks([row_id for _, row_id in group], 5000):
+                own = delete(ChangeRow).filter_by(change_id=record.id, table_name=table)
+                self.session.connection().execute(own.where(ChangeRow.row_id.in_(chunk)))
         log_rows(self.session, ChangeRow.__table__, self._unlogged, self._shown, change_id=record.id)
 
     @contextmanager
@@ -95,21 +109,28 @@ class _Aside(Attempt):
             yield session
 
     def lock(
-        self, actor: Actor, deltas: Sequence[Delta] = (), *, shown: Collection[RowKey] | None = None
+        self,
+        actor: Actor,
+        deltas: Sequence[Delta] = (),
+        *,
+        shown: Collection[RowKey] | None = None,
+        previewed: Sequence[Delta] = (),
     ) -> Sequence[Delta]:
         session = self.session
         session.flush()
         event.remove(session, "before_flush", self._ids.number_new_rows)
         self._workspace.compare()
         _NEW_LOG.create(session.connection())
-        log_rows(session, _NEW_LOG, deltas, shown or ())
+        by_key = {delta.key: delta for delta in deltas}
+        kept = {old.key for old in previewed if old.key in by_key and _logs_the_same(old, by_key[old.key])}
+        log_rows(session, _NEW_LOG, [delta for delta in deltas if delta.key not in kept], shown or ())
         for table, key in self._workspace.files():
             with self._later.briefly():
                 self._workspace.store_ahead(table, key)
-        by_key = {delta.key: delta for delta in deltas}
         session.expire_all()
 
         self._later.lock()
+        self._later.held.enter_context(heap.uncollected())
         if current(session, actor).role != actor.role:
             raise Overtaken(["your role has changed"])
         moved = self._moved(by_key)
@@ -121,9 +142,10 @@ class _Aside(Attempt):
         if conflicts := replay(recorder, moved):
             raise Overtaken(conflicts)
         authorize(actor, redone := recorder.deltas())
-        super().lock(actor, redone)
+        self._workspace.delete()
         for delta in moved:
-            del by_key[delta.key]
+            kept.discard(by_key.pop(delta.key).key)
+        super().lock(actor, redone, previewed=[old for old in previewed if old.key not in kept])
         return [*by_key.values(), *redone]
 
     def log(self, record: Change) -> None:
@@ -176,6 +198,12 @@ def catch_up(db: Database) -> None:
                 break
             with db.write() as session:
                 write(session)
+
+
+def _logs_the_same(old: Delta, new: Delta) -> bool:
+    """Apart from the time, which the record has too. Such a row need not be stored again."""
+    timeless = {"updated_at": None}
+    return old.before == new.before and (old.after or {}) | timeless == (new.after or {}) | timeless
 
 
 def _parts(model: type[Tracked]) -> Iterator[tuple[Any, str]]:

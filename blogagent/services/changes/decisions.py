@@ -36,7 +36,7 @@ def _approve(attempt: Attempt, actor: Actor, change_id: int, skip: Collection[in
         recorder = attempt.recorder(keep_bodies=False)
         recorder.expect(record.row_count)
         savepoint = session.begin_nested()
-        chosen = _without(stored_deltas(session, change_id), skip)
+        chosen = _without(previewed := stored_deltas(session, change_id), skip)
         conflicts = replay(recorder, chosen, _still_undoable(session, actor, record))
         if not conflicts:
             for table, group in by_table(recorder.deltas()):
@@ -51,7 +51,7 @@ def _approve(attempt: Attempt, actor: Actor, change_id: int, skip: Collection[in
             if not deltas:
                 record.headline, record.final = "Change nothing, since it was already so", True
             describe(session, record, deltas)
-            applied = attempt.lock(actor, deltas)
+            applied = attempt.lock(actor, deltas, previewed=previewed)
             _waiting(session, actor, change_id)
             attempt.log(record)
             take_effect(session, actor, record, applied)

@@ -38,7 +38,7 @@ class Delta:
         return [name for name in self.after or self.before or () if name not in BOOKKEEPING]
 
     def changed(self, *names: str) -> bool:
-        return self.action == "update" and any(name in self.fields for name in names)
+        return self.before is not None and self.after is not None and not self.after.keys().isdisjoint(names)
 
     def was(self, name: str) -> Any:
         return None if self.before is None else self.before.get(name, self.context.get(name))

@@ -52,13 +52,16 @@ class Workspace:
         self._insert(table, f"{_keys(table)[0]} = {'?' if self._is_sqlite else '%s'}", key)
 
     def write(self) -> None:
-        """Needs the write lock. Rows are made before they are referred to, and deleted after."""
+        """The new and edited rows, each before those that refer to it. Needs the write lock."""
         for table, changed in self._changed.items():
             self._insert(table)
             if changed:
                 values = ", ".join(f"{name} = a.{name}" for name in changed)
                 edit = f"UPDATE {table.name} AS b SET {values} FROM edited_{table.name} AS a"
                 self._sql(f"{edit} WHERE {_same_row(table)}")
+
+    def delete(self) -> None:
+        """Last, when nothing refers to those rows any more."""
         for table in reversed(self._changed):
             keys = ", ".join(_keys(table))
             self._sql(f"DELETE FROM {table.name} WHERE ({keys}) IN (SELECT {keys} FROM gone_{table.name})")

@@ -14,6 +14,7 @@ from blogagent.schemas.selection import Selection
 from blogagent.schemas.users import UserUpdate
 from blogagent.services import references
 from blogagent.services.changes import attempts, bulk_change, capture, undo
+from blogagent.services.changes.delta import stored_deltas
 from blogagent.services.people import users
 from blogagent.services.posts import backlog, bulk, stats
 from blogagent.services.site import images
@@ -123,6 +124,24 @@ def test_an_edit_made_meanwhile_to_other_fields_is_kept_and_outlasts_the_undo(bl
     assert (len(logged.before["tag_ids"]), len(logged.after["tag_ids"])) == (1, 2)
     blog.undo(made)
     assert (blog.get(post).tags, count(blog, tag="sea")) == (["own"], 0)
+
+
+def test_a_tag_that_is_undone_leaves_a_post_edited_meanwhile_at_the_first_try(blog, five, meanwhile):
+    made, tries = large(blog, bulk.retag, TAG), []
+    meanwhile.append(lambda: blog.edit(five[1], title="Mine"))
+    bulk_change(blog.db, blog.owner, lambda write: undo(write, [made.id]) or tries.append(write))
+    assert (len(tries), blog.get(five[1]).title, count(blog, untagged=True)) == (1, "Mine", 5)
+
+
+def test_an_approval_logs_what_it_wrote_also_of_a_post_edited_meanwhile(blog, five, meanwhile):
+    before = blog.data()
+    preview = blog.tool("replace_text", find="tide", replace="wave", exposed=True).change
+    meanwhile.append(lambda: blog.edit(five[1], title="Mine"))
+    blog.approve(preview, skip=[five[0].id])
+    rows = blog.read(stored_deltas, preview.id)
+    assert [(row.id, row.after["version"]) for row in rows] == [(2, 3), (3, 2), (4, 2), (5, 2)]
+    blog.undo(preview)
+    assert blog.data() == before | {("posts", 2): before["posts", 2] | {"title": "Mine"}}
 
 
 def test_an_edit_to_the_same_field_makes_it_start_again(blog, five, meanwhile):

@@ -42,9 +42,9 @@ def is_unindexed() -> ColumnElement[bool]:
 
 def follow(session: Session, moved: Sequence[int], deleted: Sequence[int]) -> None:
     """In the transaction of a change that made, retitled, rewrote or deleted the `moved` posts."""
-    for chunk in chunks(moved):
+    for chunk in chunks(moved, 5000):
         session.execute(delete(IndexedPost).where(IndexedPost.post_id.in_(chunk)))
-    for chunk in chunks(deleted):
+    for chunk in chunks(deleted, 5000):
         session.execute(delete(PassageVectors).where(PassageVectors.post_id.in_(chunk)))
         _unrelate(session, chunk)
     if moved and not why_off(session):
