@@ -60,7 +60,8 @@ class ViewCounter:
             and _is_browser(headers.get(b"user-agent", b"")[:_HEADER_BYTES])
         ):
             sent, host = headers.get(b"referer", b""), headers.get(b"host", b"")
-            source = _source(sent[:_HEADER_BYTES], host[:_HEADER_BYTES], page.address)
+            site = b"/".join(sent[:_HEADER_BYTES].split(b"/", 3)[:3])  # whose answer is remembered
+            source = _source(site, host[:_HEADER_BYTES], page.address)
             self._add((page.post_id, clock.now().astimezone(page.zone).date(), source), 1)
 
     async def write(self, wait: float | None = None) -> None:
