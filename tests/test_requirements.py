@@ -7,7 +7,7 @@ from packaging.requirements import Requirement
 from blogagent.providers.embedded.missing import EMBEDDED_LIBRARIES
 
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
-BOTH = {*EMBEDDED_LIBRARIES, "onnxruntime"}
+BOTH = set(EMBEDDED_LIBRARIES)
 
 
 def mac(darwin, machine):
