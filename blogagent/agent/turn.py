@@ -133,6 +133,8 @@ class Turn:
 
     async def _add_research(self, response: ChatResponse) -> None:
         """Only to the response, since the job stores its own answer. A stop ends the wait, not the job."""
+        if not self._with_research:
+            return
         shown = ""
 
         def show(job: JobOut) -> bool:
@@ -142,8 +144,6 @@ class Turn:
             return not self._stopping.is_set()
 
         approved = [step.change_id for step in response.steps if step.tool == "approve" and step.change_id]
-        if not self._with_research:
-            return
         for answer in await following.research_answers(self.agent.db, self.person, approved, show):
             if isinstance(answer, JobOut):
                 response.error = following.goes_on(answer)

@@ -134,7 +134,7 @@ class _Aside(Attempt):
         if current(session, actor).role != actor.role:
             raise Overtaken(["your role has changed"])
         moved = self._moved(by_key)
-        if shown is not None:
+        if shown is not None:  # a preview must not clash either, but has no rows to write
             moved = []
         self._leave_out(moved)
         self._workspace.write()
