@@ -30,6 +30,10 @@ class NotFound(BlogError):
 class Ambiguous(BlogError):
     """The request can be read in more than one way, so the message is a question."""
 
+    def __init__(self, message: str, candidates: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.candidates = list(candidates)  # the ids of the rows that it could mean
+
 
 class Conflict(BlogError):
     def __init__(self, message: str, conflicts: Sequence[str] = ()) -> None:

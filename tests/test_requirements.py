@@ -7,7 +7,7 @@ from packaging.requirements import Requirement
 from blogagent.providers.embedded.missing import EMBEDDED_LIBRARIES
 
 PROJECT = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
-BOTH = set(EMBEDDED_LIBRARIES)
+BOTH = {*EMBEDDED_LIBRARIES, "onnxruntime"}
 
 
 def mac(darwin, machine):

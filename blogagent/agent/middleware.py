@@ -1,6 +1,5 @@
 """What happens round each model call and each tool call of a turn. `MIDDLEWARE` gives the order."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -20,7 +19,6 @@ from blogagent import limits
 from blogagent.agent.state import TurnState
 from blogagent.errors import BlogError
 from blogagent.providers.calls import ModelHandler
-from blogagent.services import references
 from blogagent.tools import TOOLS, Result
 
 REPEATED = "The same write was asked for again in this turn, and was not repeated."
@@ -42,16 +40,11 @@ async def limit_model_calls(request: ModelRequest[TurnState], handler: ModelHand
 
 
 @wrap_model_call
-async def pass_vocabulary(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
-    """Read afresh for each call, since the call before may have added a name."""
+async def pass_blog(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
     state = request.runtime.context
-
-    def read() -> references.Vocabulary:
-        with state.db.read() as session:
-            return references.vocabulary(session, state.person)
-
-    if state.calls.provider.needs_vocabulary:
-        request = request.override(model_settings={"vocabulary": await asyncio.to_thread(read)})
+    if state.calls.provider.parses:
+        blog = {"db": state.db, "person": state.person, "on_status": state.report.status}
+        request = request.override(model_settings=blog)
     return await handler(request)
 
 
@@ -126,6 +119,6 @@ def _result_in(message: ToolMessage) -> Result:
 
 # Outermost first.
 MIDDLEWARE: list[AgentMiddleware[Any, Any]] = [
-    *(system_prompt, limit_model_calls, pass_vocabulary, record_reply, call_model),
+    *(system_prompt, limit_model_calls, pass_blog, record_reply, call_model),
     *(run_in_order, record_step, refuse_unknown_tool, skip_repeated_write),
 ]

@@ -28,7 +28,7 @@ def eval_(
         int | None, typer.Option(min=1, help="Average at most this many model calls")
     ] = None,
     baseline: Annotated[
-        bool, typer.Option("--baseline", help="Use the embedded model plainly, as its model card does")
+        bool, typer.Option("--baseline", help="Use the embedded writer plainly, as its model card does")
     ] = False,
     at_least: Annotated[int, typer.Option(min=0, max=100, help="Exit with 1 below this percentage")] = 0,
     verbose: Annotated[bool, typer.Option("--verbose", help="Show each failure")] = False,
@@ -60,7 +60,7 @@ def eval_(
     def show(run: Run) -> None:
         bar.advance(job)
         if not console.is_terminal:  # a log has no bar
-            verdict = "passed" if run.passed else "failed"
+            verdict = "passed" if run.passed else "asked" if run.asked else "failed"
             note(f"{bar.tasks[0].completed:.0f}/{total} {run.task} {run.wording} {verdict}")
         if verbose and not run.passed:
             note(report.explain(run))

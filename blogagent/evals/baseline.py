@@ -1,9 +1,10 @@
-"""The embedded model used plainly, to show what blogagent's prompting adds.
+"""The embedded writer used plainly as the agent, to show what the parser adds.
 
 The prompt is the function-calling format of the SmolLM2 model card, with no grammar, examples or checks.
 That format has one round, so the tools' results are the reply. The tools keep their rights and previews.
 """
 
+import asyncio
 import json
 import re
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from langchain_core.outputs import ChatGeneration, ChatResult
 
 from blogagent.errors import Invalid
 from blogagent.providers.base import Provider, Status
-from blogagent.providers.embedded.engine import Engine, defuse
+from blogagent.providers.embedded.engine import defuse
 from blogagent.tools import TOOLS
 
 # Word for word what the model was trained on (HuggingFaceTB/SmolLM2-1.7B-Instruct, Apache-2.0).
@@ -58,7 +59,7 @@ class PlainModel(BaseChatModel):
         if not isinstance(messages[-1], ToolMessage):
             prompt = "".join(map(_laid_out, messages[1:])) + "<|im_start|>assistant\n"
             done = await self.engine.run(
-                lambda cancel: self.engine.complete(prompt, prefix=_prefix(), max_tokens=512, cancel=cancel)
+                lambda cancel: self.engine.complete(_prefix() + prompt, max_tokens=512, cancel=cancel)
             )
             message = _read(done.text)
             message.usage_metadata = {
@@ -83,9 +84,8 @@ class Baseline(Provider):
 
     async def ready(self) -> BaseChatModel:
         if self._model is None:
-            engine: Engine = (await self._embedded.ready()).engine  # type: ignore[attr-defined]
-            await engine.run(lambda cancel: engine.warm(_prefix(), cancel=cancel))
-            self._model = PlainModel(engine=engine)
+            writer = (await self._embedded.ready()).writer  # type: ignore[attr-defined]
+            self._model = PlainModel(engine=await asyncio.to_thread(writer.engine))
         return self._model
 
 

@@ -29,6 +29,7 @@ async def play(original: Database, provider: Provider, task: Task, wording: int,
                 await episode.pursue(earlier.say, earlier)
                 if run.failures:
                     run.failures = [f"in an earlier turn, {failure}" for failure in run.failures]
+                    run.asked = _only_asked(run)
                     return run
             place = len(run.exchanges)
             await episode.pursue(task.wordings[wording - 1], task)
@@ -36,7 +37,14 @@ async def play(original: Database, provider: Provider, task: Task, wording: int,
             await agent.close()
     run.single_step_seconds = run.exchanges[place].seconds if task.is_single_step else None
     run.passed = not run.failures
+    run.asked = not run.passed and _only_asked(run)
     return run
+
+
+def _only_asked(run: Run) -> bool:
+    """No call succeeded, and the reply put a question, as a refusal does too."""
+    last = run.exchanges[-1]
+    return "?" in last.reply and not any(step.ok for step in last.steps)
 
 
 @dataclass

@@ -12,6 +12,7 @@ from blogagent.evals.results import Run
 from blogagent.text import clip
 
 LEGEND = """\
+Asked: did nothing, and asked or refused. Wrong: any other failure.
 pass^3: tasks that passed in all three wordings.
 Unasked: changes applied without approval / previews.
 Wrong numbers: made up / counts that answer another question.
@@ -29,7 +30,18 @@ def summarise(runs: Sequence[Run]) -> dict[str, Any]:
 
 def table(summary: dict[str, Any]) -> Table:
     shown = Table("kind", box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-    for heading in ("passed", "%", "pass^3", "unasked", "wrong\nnumbers", "calls", "tokens", "seconds"):
+    for heading in (
+        "right",
+        "%",
+        "asked",
+        "wrong",
+        "pass^3",
+        "unasked",
+        "wrong\nnumbers",
+        "calls",
+        "tokens",
+        "seconds",
+    ):
         shown.add_column(heading, justify="right")
     totals = (summary["sets"] if len(summary["sets"]) > 1 else {}) | {"all": summary["all"]}
     for section in (summary["kinds"], totals):
@@ -39,6 +51,8 @@ def table(summary: dict[str, Any]) -> Table:
                 name,
                 f"{score['passed']}/{runs}",
                 f"{score['passed'] / runs:.0%}",
+                str(score["asked"]),
+                str(score["wrong"]),
                 f"{score['pass3']}/{score['whole_tasks']}" if score["whole_tasks"] else "-",
                 f"{score['unasked_changes']} / {score['unasked_previews']}",
                 f"{score['invented_numbers']} / {score['other_counts']}",
@@ -51,7 +65,7 @@ def table(summary: dict[str, Any]) -> Table:
 
 
 def explain(run: Run) -> str:
-    lines = [f"FAILED {run.task}, wording {run.wording}"]
+    lines = [f"{'ASKED' if run.asked else 'FAILED'} {run.task}, wording {run.wording}"]
     for exchange in run.exchanges:
         lines.append(f"  > {exchange.request}")
         lines += [f"    {step.tool} {clip(str(step.arguments), 300)}" for step in exchange.steps]
@@ -70,6 +84,8 @@ def _score(runs: Sequence[Run]) -> dict[str, Any]:
     return {
         "runs": len(runs),
         "passed": sum(run.passed for run in runs),
+        "asked": sum(run.asked for run in runs),
+        "wrong": sum(not (run.passed or run.asked) for run in runs),
         "whole_tasks": len(whole),
         "pass3": sum(map(all, whole)),
         "unasked_changes": sum(run.unasked_changes for run in runs),

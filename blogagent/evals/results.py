@@ -28,6 +28,7 @@ class Run(BaseModel):
     set: str
     wording: int
     passed: bool = False
+    asked: bool = Field(False, description="It failed, but did nothing and asked or refused")
     failures: list[str] = []
     unasked_changes: int = Field(0, description="Messages that changed unasked data without approval")
     unasked_previews: int = Field(0, description="Messages that previewed a change to unasked data")

@@ -69,6 +69,8 @@ def load_tasks(which: str = "all", kinds: Sequence[str] = (), ids: Sequence[str]
         for kind, of_kind in yaml.safe_load(Template(read_file(file)).substitute(years)).items()
         for task_id, fields in of_kind.items()
     ]
+    if not tasks:
+        raise Invalid(f"The {which} set has no tasks.")
     for field, wanted in (("kind", kinds), ("id", ids)):
         known = list(dict.fromkeys(getattr(task, field) for task in tasks))
         if unknown := [name for name in wanted if name not in known]:

@@ -27,7 +27,7 @@ class Provider:
 
     small = False  # too small to run a tool loop of its own, so code fixes the steps of research
     local = False  # it is served by one machine, on which calls wait for each other
-    needs_vocabulary = False  # its model's `bind_tools` takes the names in the blog as `vocabulary`
+    parses = False  # its model's `bind_tools` takes `db`, `person` and `on_status`, and looks names up itself
 
     def __init__(
         self, name: str, model: BaseChatModel | None = None, *, timeout: float = 60, privacy: str = ""

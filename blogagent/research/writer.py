@@ -4,6 +4,7 @@ from pydantic import BaseModel, Field
 
 from blogagent.errors import BlogError
 from blogagent.providers.calls import ModelCalls
+from blogagent.providers.grounding import supported
 from blogagent.research.citations import Findings, check_prose
 from blogagent.text import clip
 
@@ -37,8 +38,12 @@ async def write(
     """The draft, and how many of its paragraphs failed the citation check."""
     written: Draft | ShortDraft
     if calls.provider.small:
-        facts = "\n".join(point.quote for point, _ in findings.points)
+        quotes = [point.quote for point, _ in findings.points]
+        facts = "\n".join(quotes)
         written = await calls.typed(ShortDraft, _SHORT_RULES + notes, f"Facts:\n{facts}\n\nTopic: {question}")
+        # It adds facts of its own however it is told, so only sentences made of a source's words stay.
+        written.title = supported(written.title, [f"{question} {facts}"])
+        written.body = supported(written.body, quotes) or "\n\n".join(f"“{quote}”" for quote in quotes)
     else:
         material = f"Findings on “{question}”:\n{findings.answer(quotes=True)}\n\nThe person asked: {request}"
         written = await calls.typed(Draft, _RULES + notes, material)

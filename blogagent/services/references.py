@@ -45,19 +45,19 @@ _FILLER = frozenset(
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The names in the blog that a person can see, for a model that must not make any up."""
+    """The names in the blog that a person can see, which the parser looks for in a request."""
 
     people: Sequence[str] = ()
     tags: Sequence[str] = ()
-    posts: Sequence[tuple[str, str]] = ()  # the newest titles, with their slugs
+    titles: Sequence[str] = ()  # the newest
 
 
 def vocabulary(session: Session, actor: Actor) -> Vocabulary:
-    newest = select(Post.title, Post.slug).where(readable(actor)).order_by(Post.id.desc()).limit(3000)
+    newest = select(Post.title).where(readable(actor)).order_by(Post.id.desc()).limit(3000)
     return Vocabulary(
         session.scalars(select(User.name).order_by(User.mock, User.id).limit(3000)).all(),
         session.scalars(select(Tag.name).where(readable_tags(actor)).limit(3000)).all(),
-        [(title, slug) for title, slug in session.execute(newest)],
+        session.scalars(newest).all(),
     )
 
 
@@ -177,7 +177,8 @@ def _only(found: Sequence[Named], noun: str, reference: str, everyone: Sequence[
     if len(found) == 1:
         return found[0][0]
     if found:
-        raise Ambiguous(f"Which do you mean by {quoted(reference)}: {options(found)}?")
+        question = f"Which do you mean by {quoted(reference)}: {options(found)}?"
+        raise Ambiguous(question, [row_id for row_id, _ in found])
     near = process.extract(
         reference, dict(everyone), scorer=fuzz.WRatio, processor=fold, score_cutoff=74, limit=3
     )

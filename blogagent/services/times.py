@@ -20,11 +20,6 @@ _CLOCK = re.compile(
     r"\b(\d{1,2})(?:[:.](\d\d))? ?(am|pm)\b"
     r"|\b(\d{1,2}):(\d\d)(?::00)?\b|\bat (\d{1,2})\b(?![:.]\d| ?[ap]m)|\b(\d{1,2}) o'?clock"
 )
-# No time or period lacks such a word.
-DATE_WORD = re.compile(
-    r"^(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|^(mon|tue|wed|thu|fri|sat|sun)|^(19|20)\d\d\b|day$"
-    r"|^(minute|hour|week|month|quarter|year|day)s?$|^(tomorrow|tonight|noon|midnight|q[1-4])$|\d[:/]\d|^\d*[ap]m$"
-)
 _PART_OF_DAY = re.compile(r"\b(?:in |this )?(morning|afternoon|evening|night)\b")
 _DEFAULT_HOUR = {None: 9, "morning": 9, "afternoon": 14, "evening": 18, "night": 20}
 

@@ -18,8 +18,9 @@ _POSTS = 5
 _TOKENS = 1_350  # for the quotations, which leaves room under 1,500 for the rest
 # No fewer than a model's tokenizer makes of a text: it splits digits, signs and other scripts finely.
 _TOKEN = re.compile(r" ?[A-Z]?[a-z]{1,7}|\S")
+CLEAR = "From the blog:"
 _HEADINGS = {
-    Fit.CLEAR: "From the blog:",
+    Fit.CLEAR: CLEAR,
     Fit.LOOSE: "Nothing clearly answers that. These come closest:",
     Fit.NONE: "The blog has nothing on that.",
 }

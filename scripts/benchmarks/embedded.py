@@ -1,38 +1,50 @@
-"""How fast the embedded model reads and writes, and what a saved prefix spares it.
+"""How long the parser takes over a request, beside the time that the writer takes to read and write as much.
 
 Run from the project's folder: python -m scripts.benchmarks.embedded
 """
 
-import tempfile
+import asyncio
+import resource
 import time
 from contextlib import closing
-from pathlib import Path
+from statistics import median
 
-from platformdirs import user_cache_path
+from blogagent.providers import choose
+from blogagent.providers.embedded.parser import notation, reader
+from blogagent.providers.embedded.parser.known import Names
+from blogagent.services.references import Vocabulary
+from blogagent.settings import Settings
 
-from blogagent.providers.embedded import weights
-from blogagent.providers.embedded.engine import Engine
+NAMES = Names(Vocabulary(["Ada Byron"], ["travel"], ["Night trains"]))
+REQUESTS = [
+    "how many users do we have?",
+    "how many drafts has Ada got?",
+    "list the travel posts from last year",
+    "publish Night trains on Friday at 9am",
+    "tag everything by Ada as travel, except the drafts",
+    "add Jo Park, jo@example.com, as an editor",
+    "undo that",
+]
 
-PREFIX = "".join(f"Request: how many posts has user {n} written?\nAuthor: {n}\n" for n in range(30))
-REQUEST = "Request: how many posts has user 77 written?\nAuthor:"
 
-
-def timed(engine, prompt, **options):
+def timed(work, *arguments, **options):
     start = time.perf_counter()
-    return engine.complete(prompt, **options), time.perf_counter() - start
+    return work(*arguments, **options), time.perf_counter() - start
 
 
 def main():
-    model = weights.fetch(weights.parse(""), user_cache_path("blogagent"), lambda *_: None)
-    with tempfile.TemporaryDirectory() as cache:
-        with closing(Engine(model, Path(cache))) as engine:
-            read, cold = timed(engine, REQUEST, prefix=PREFIX, max_tokens=1)
-            written, writing = timed(engine, "1, 2, 3,", max_tokens=48)
-        with closing(Engine(model, Path(cache))) as engine:
-            _, restored = timed(engine, REQUEST, prefix=PREFIX, max_tokens=1)
-    print(f"reads {read.prompt_tokens / cold:.0f} tokens/s, writes {written.output_tokens / writing:.0f}")
-    print(f"a prompt of {read.prompt_tokens} tokens: {cold:.1f} s the first time,", end=" ")
-    print(f"{restored:.2f} s after a restart ({cold / restored:.0f} times faster)")
+    with closing(choose(Settings(model="embedded"))) as provider:
+        model = asyncio.run(provider.ready())
+        parsed = [timed(reader.parse, request, [], NAMES, model.parser.complete) for request in REQUESTS]
+        megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+        writer, written = model.writer.engine(), []
+        for request, (read, _) in zip(REQUESTS, parsed, strict=True):
+            same = notation.asking(request, NAMES.within(request))
+            tokens = model.parser.complete(read.line, max_tokens=1).prompt_tokens
+            written.append(timed(writer.complete, same, max_tokens=tokens, sampling={"ignore_eos": True}))
+    parser, larger = (median(seconds for _, seconds in runs) for runs in (parsed, written))
+    print(f"the parser takes a median of {parser:.2f} s, in a process of {megabytes:.0f} MB")
+    print(f"the writer takes {larger:.2f} s over as many tokens, {larger / parser:.1f} times as long")
 
 
 if __name__ == "__main__":

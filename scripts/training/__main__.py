@@ -95,6 +95,7 @@ def main(given: argparse.Namespace) -> None:
     write_adapter(network, given.out)
     names = sorted({call.name for example in chosen for turn in example.turns for call in turn.calls})
     facts = asdict(run) | {"calls": {name: notation.fingerprint(name) for name in names}}
+    facts["sure_from"] = {"read": 0.5, "write": 0.7}  # until `calibrate` has measured them
     given.out.with_suffix(".json").write_text(json.dumps(facts, indent=2) + "\n")
     unseen = [losses(row).mean().item() for row in islice(rows.rows(held_out, tokenizer, 0), 10)]
     print(f"Wrote {given.out}. Loss on held-out examples: {mean(unseen):.3f}.")

@@ -14,6 +14,7 @@ from pydantic import ValidationError
 from blogagent.providers.embedded.parser.asides import ASIDES
 from blogagent.providers.embedded.parser.calls import (
     MODELS,
+    NOT_COPIED,
     POINTER,
     SIGNATURES,
     TIMES,
@@ -28,8 +29,6 @@ from blogagent.tools.selection import Filters
 from scripts.training import examples
 from scripts.training.examples import Example, Fault
 from scripts.training.filling import LANGUAGES, SLOT, fill
-
-_NOT_COPIED = ("me", "none", "all")
 
 
 def faults(paths: Sequence[Path]) -> Iterator[str]:
@@ -79,7 +78,7 @@ def _check_argument(call: str, name: str, values: list[Value], said: str, earlie
                 raise Fault(f"`{name}` is one of {', '.join(parameter.choices)}, not {value!r}")
         elif type(value) is not parameter.type and not (parameter.type is int and SLOT.fullmatch(text)):
             raise Fault(f"`{name}` takes {parameter.type.__name__}, not {value!r}")
-        elif parameter.type is str and not is_reworded(name) and text not in _NOT_COPIED:
+        elif parameter.type is str and not is_reworded(name) and text not in NOT_COPIED:
             if not text or not re.search(rf"(?<!\w){re.escape(text)}(?!\w)", said):
                 raise Fault(
                     f"{name}={text!r} is not copied, in whole words and the same case, from the request"

@@ -50,7 +50,7 @@ def imagined(filled: Filled, random: Random) -> Vocabulary:
     return Vocabulary(
         filled.people,
         filled.tags + random.sample(POOLS["tags"], 25) + stray,
-        [(title, "") for title in filled.titles],
+        filled.titles,
     )
 
 

@@ -150,16 +150,6 @@ def test_a_write_under_way_at_a_stop_is_reported_and_the_next_is_not_made(
     assert len(answer.changes) == 1
 
 
-def test_a_model_that_needs_the_blogs_names_is_given_them_as_they_are_at_each_call(app, say, monkeypatch):
-    given = []
-    monkeypatch.setattr(Scripted, "bind_tools", lambda model, _, **more: given.append(more) or model)
-    say("hello")
-    assert "vocabulary" not in given.pop()
-    app.state.agent.provider.needs_vocabulary = True
-    say("add Ada", call("create_user", name="Ada", email="ada@example.com"))
-    assert [more["vocabulary"].people for more in given] == [["Owner"], ["Owner", "Ada"]]
-
-
 def test_a_model_that_hangs_times_out(app, client, say):
     app.state.agent.provider.timeout = 0.05
     assert "too long" in say("hello", hang, hang)["error"]

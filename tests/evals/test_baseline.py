@@ -19,7 +19,7 @@ class Engine:
 
     def complete(self, prompt, **options):
         self.asked.append({"prompt": prompt, **options})
-        return Completion(self.text, 100, 90, 10, False)
+        return Completion(self.text, 100, 10, False)
 
 
 def play(original, task, engine):
@@ -30,8 +30,8 @@ def test_the_tools_are_a_fixed_prefix_and_earlier_turns_follow_it(original, task
     engine = Engine(COUNT)
     assert play(original, tasks["follow-up-count"], engine).passed
     first, second = engine.asked
-    assert first["prefix"] == second["prefix"]
-    assert '"name": "count_posts"' in first["prefix"]
+    assert '"name": "count_posts"' in first["prompt"]
+    assert second["prompt"].startswith(first["prompt"])
     assert COUNT in second["prompt"]
     assert "grammar" not in first
 

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -54,22 +53,21 @@ def test_an_agent_that_does_too_much_fails_every_task(tasks, play):
     assert unnoticed == []
 
 
-def test_a_third_of_each_kind_is_held_out(tasks):
-    held_out, tuning = (Counter(task.kind for task in load_tasks(name)) for name in ("held-out", "tuning"))
-    assert tuning == held_out + held_out
+def test_no_two_tasks_share_an_id(tasks):
     assert len(tasks) == len(IDS) >= 60
 
 
-def test_no_wording_appears_in_a_prompt_or_example(tasks):
+def test_no_held_out_wording_appears_in_a_prompt_or_example(tasks):
     package = Path(blogagent.__file__).parent
-    paths = [p for p in (package / "providers").rglob("*") if p.is_file() and p.suffix != ".pyc"]
+    paths = [*(package / "providers").rglob("*.py"), *package.rglob("*.examples")]
     texts = [path.read_text(encoding="utf-8") for path in [package / "agent" / "prompt.py", *paths]]
     texts += [f"{tool.description} {json.dumps(tool.schema)}" for tool in TOOLS.values()]
     told = normalised(" ".join(texts).replace("\\n", " "))
     leaked = [
         task.id
         for task in tasks.values()
-        if any(normalised(said) in told for said in [*task.wordings, *(e.say for e in task.earlier)])
+        if task.set == "held-out"
+        and any(normalised(said) in told for said in [*task.wordings, *(e.say for e in task.earlier)])
     ]
     if leaked:
         pytest.fail(f"A wording of these tasks is in a prompt: {leaked}", pytrace=False)

@@ -2,10 +2,8 @@
 
 import asyncio
 import inspect
-import zlib
 from uuid import uuid4
 
-import numpy as np
 from langchain_core.language_models import BaseChatModel
 from langchain_core.messages import AIMessage
 from langchain_core.outputs import ChatGeneration, ChatResult
@@ -53,14 +51,3 @@ class Scripted(BaseChatModel):
         message = AIMessage(reply) if isinstance(reply, str) else reply
         message.usage_metadata = {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110}
         return ChatResult(generations=[ChatGeneration(message=message)])
-
-
-class HashedWords:
-    """Stands in for the sentence encoder: sentences are alike only in so far as they share words."""
-
-    dictionary = frozenset()
-
-    def encode(self, sentence):
-        vector = np.full(256, 0.01, np.float32)
-        vector[[zlib.crc32(word.encode()) % 256 for word in sentence.split()]] = 1
-        return vector / np.linalg.norm(vector)

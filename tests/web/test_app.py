@@ -36,8 +36,8 @@ def test_scripts_and_styles_keep_their_media_types_whatever_the_system_says(monk
 def test_without_the_embedded_models_libraries_the_blog_runs_and_chat_says_why_not(
     settings, blog, monkeypatch
 ):
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setitem(sys.modules, "xllamacpp", None)
     with TestClient(create_app(settings), headers=blog.headers()) as client:
         assert client.get("/").is_success and client.get("/readyz").is_success
         error = client.post("/api/chat", json={"message": "hello"}).json()["error"]
-    assert "needs onnxruntime" in error and "GOOGLE_API_KEY" in error
+    assert "needs xllamacpp" in error and "GOOGLE_API_KEY" in error

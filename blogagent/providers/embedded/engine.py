@@ -1,4 +1,4 @@
-"""Text completion on the embedded model, with fixed prefixes read once and then kept on disk."""
+"""Text completion on the embedded model."""
 
 import asyncio
 import atexit
@@ -27,9 +27,9 @@ from langchain_core.exceptions import (
 from blogagent.errors import Unavailable
 from blogagent.providers.base import LOCAL_TIMEOUT
 from blogagent.providers.embedded.host import Host
-from blogagent.providers.embedded.prefixes import Prefixes
 
 T = TypeVar("T")
+CONTEXT_TOKENS = 8192
 
 
 class Abandoned(Unavailable):
@@ -41,40 +41,59 @@ class Abandoned(Unavailable):
 
 @dataclass(frozen=True)
 class Token:
-    """A written token. Probabilities are the model's own, before any grammar or temperature."""
+    """A written token. Its probability is the model's own, before any grammar or temperature."""
 
     text: str
     probability: float
-    top: dict[str, float]
 
 
 @dataclass(frozen=True)
 class Completion:
     text: str
-    prompt_tokens: int  # with the prefix
-    cached_tokens: int  # how many of those did not have to be read
+    prompt_tokens: int
     output_tokens: int
     cut_off: bool  # stopped by `max_tokens` or the end of the context
-    tokens: tuple[Token, ...] = ()  # only with `top_probs`
+    tokens: tuple[Token, ...] = ()  # only with `with_tokens`
+
+
+class Worker:
+    """A thread that does work in order of arrival."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "embedded-model")
+
+    async def run(self, work: Callable[[threading.Event], T]) -> T:
+        """Run `work(cancel)`. Cancelling the task sets `cancel`."""
+        cancel = threading.Event()
+        try:
+            return await asyncio.wrap_future(self._thread.submit(work, cancel))
+        finally:
+            cancel.set()
+
+    def close(self) -> None:
+        self._thread.shutdown(wait=False, cancel_futures=True)
 
 
 class Engine:
     """Blocking and thread-safe. Completions run one at a time, also across processes."""
 
-    def __init__(self, model: Path, cache: Path) -> None:
-        model = model.resolve()
-        stat = model.stat()
-        self._identity = _digest(f"{model} {stat.st_size} {stat.st_mtime_ns} {version('xllamacpp')}")
+    def __init__(
+        self, model: Path, cache: Path, adapter: Path | None = None, context: int = CONTEXT_TOKENS
+    ) -> None:
+        files = [
+            (file.resolve(), file.stat().st_size, file.stat().st_mtime_ns)
+            for file in (model, adapter)
+            if file
+        ]
         # Named for the machine too: containers that share a cache do not share a loopback.
-        run = cache / "run" / _digest(f"{self._identity} {platform.node()}")
+        identity = f"{files} {context} {version('xllamacpp')} {platform.node()}"
+        run = cache / "run" / hashlib.sha256(identity.encode()).hexdigest()[:24]
         run.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._prefixes = Prefixes(cache / "prefixes")
-        self._host = Host(model, run, self._prefixes.folder)
+        self._host = Host(model.resolve(), adapter, context, run)
         self._turn_lock = FileLock(run / "turn.lock")
-        self._in_memory = run / "in-memory"  # names the prefix that the model's memory starts with
         self._thread_lock = threading.Lock()
         self._closed = threading.Event()
-        self._worker = ThreadPoolExecutor(1, "embedded-model")
+        self._worker = Worker()
         self._client = httpx2.Client(
             timeout=LOCAL_TIMEOUT,
             trust_env=False,  # a proxy must never see the key or the prompts
@@ -83,58 +102,44 @@ class Engine:
         atexit.register(self.close)
         try:
             with self._turn(None):
-                properties = _checked(self._client.get("/props")).json()
+                _checked(self._client.get("/props"))
         except BaseException:
             self.close()
             raise
-        self.context_tokens: int = properties["default_generation_settings"]["n_ctx"]
 
     def complete(
         self,
         prompt: str,
         *,
-        prefix: str = "",
         grammar: str | Mapping[str, Any] | None = None,
         max_tokens: int = 256,
-        stop: Sequence[str] = (),
         temperature: float = 0,
-        top_probs: int = 0,
+        with_tokens: bool = False,
         sampling: Mapping[str, Any] | None = None,
-        on_text: Callable[[str], object] | None = None,
         cancel: threading.Event | None = None,
     ) -> Completion:
-        """Continue `prefix + prompt`, within a `grammar` (GBNF or a JSON schema) if one is given.
+        """Continue `prompt`, within a `grammar` (GBNF or a JSON schema) if one is given.
 
-        The prefix is tokenised apart and kept on disk, so it should be fixed text that ends at a natural
-        break. `sampling` holds further llama.cpp options, such as `seed` or `repeat_penalty`.
+        What it shares with the start of the last prompt is not read again. `sampling` holds further
+        llama.cpp options, such as `seed` or `repeat_penalty`.
         """
         options = {
             **({"json_schema": grammar} if isinstance(grammar, Mapping) else {"grammar": grammar or ""}),
             "n_predict": max_tokens,
-            "stop": list(stop),
             "temperature": temperature,
-            "n_probs": top_probs,
+            "n_probs": int(with_tokens),
             **(sampling or {}),
         }
         with self._turn(cancel):
-            known = self._tokenize(prefix, first=True)
-            read = self._recall(prefix, known, cancel)
-            events = self._generate(known + self._tokenize(prompt, first=False), options, cancel, on_text)
-        last = events[-1]
+            events = self._generate(prompt, options, cancel)
+        last, written = events[-1], (t for event in events for t in event.get("completion_probabilities", ()))
         return Completion(
             text="".join(event["content"] for event in events),
             prompt_tokens=last["tokens_evaluated"],
-            cached_tokens=max(last["timings"]["cache_n"] - read, 0),
             output_tokens=last["tokens_predicted"],
             cut_off=last["stop_type"] == "limit",
-            tokens=tuple(_token(t) for event in events for t in event.get("completion_probabilities", ())),
+            tokens=tuple(Token(token["token"], math.exp(token["logprob"])) for token in written),
         )
-
-    def warm(self, prefix: str, *, cancel: threading.Event | None = None) -> None:
-        """Read a prefix ahead of its first use. Costs nothing when it is already on disk."""
-        if not self._prefixes.find(self._key(prefix)):
-            with self._turn(cancel):
-                self._recall(prefix, self._tokenize(prefix, first=True), cancel)
 
     def render(self, messages: Sequence[Mapping[str, str]]) -> str:
         """Lay out `{role, content}` messages with the model's own template, up to where it should write.
@@ -146,27 +151,20 @@ class Engine:
             return str(self._post("/apply-template", {"messages": defused})["prompt"])
 
     async def run(self, work: Callable[[threading.Event], T]) -> T:
-        """Run `work(cancel)` on the engine's own thread, in order of arrival.
-
-        Waiting chats hold no thread, and cancelling the task sets `cancel`.
-        """
-        cancel = threading.Event()
-        try:
-            return await asyncio.wrap_future(self._worker.submit(work, cancel))
-        finally:
-            cancel.set()
+        """On the engine's own thread, so that callers who wait hold none."""
+        return await self._worker.run(work)
 
     def close(self) -> None:
         self._closed.set()
         atexit.unregister(self.close)
-        self._worker.shutdown(wait=False, cancel_futures=True)
+        self._worker.close()
         with self._thread_lock:
             self._client.close()
             self._host.close()
 
     @contextmanager
     def _turn(self, cancel: threading.Event | None) -> Iterator[None]:
-        """Have the model to ourselves, so that nobody comes between a prefix and its prompt."""
+        """Have the model to ourselves, and load it if its holder has gone."""
         with self._thread_lock:
             while not self._turn_lock.is_locked:
                 self._check(cancel)
@@ -187,40 +185,11 @@ class Engine:
         if self._closed.is_set() or (cancel and cancel.is_set()) or not threading.main_thread().is_alive():
             raise Abandoned
 
-    def _recall(self, prefix: str, tokens: list[int], cancel: threading.Event | None) -> int:
-        """Put the prefix in the model's memory, and return how many tokens had to be read for that."""
-        key = self._key(prefix)
-        # The port's key is new with each load, so a note left by an earlier holder never matches.
-        note = _digest(f"{key} {self._client.headers['Authorization']}")
-        if self._in_memory.exists() and self._in_memory.read_text() == note:
-            return 0  # restoring would throw away whatever the last prompt shares with this one
-        self._in_memory.unlink(missing_ok=True)
-        if not prefix:
-            return 0
-        read = 0
-        if (file := self._prefixes.find(key)) and self._slot("restore", file):
-            file.touch()
-        else:
-            read = self._generate(tokens, {"n_predict": 0}, cancel)[-1]["timings"]["prompt_n"]
-            self._prefixes.add(key, lambda draft: self._slot("save", draft))
-        self._in_memory.write_text(note)
-        return read
-
-    def _slot(self, action: str, file: Path) -> bool:
-        return self._client.post(f"/slots/0?action={action}", json={"filename": file.name}).is_success
-
-    def _key(self, prefix: str) -> str:
-        return _digest(self._identity + prefix)
-
     def _generate(
-        self,
-        tokens: list[int],
-        options: Mapping[str, Any],
-        cancel: threading.Event | None,
-        on_text: Callable[[str], object] | None = None,
+        self, prompt: str, options: Mapping[str, Any], cancel: threading.Event | None
     ) -> list[dict[str, Any]]:
-        # Streamed even when nobody listens: hanging up is the way to stop llama.cpp.
-        body = {**options, "prompt": tokens, "stream": True, "return_progress": True}
+        # Streamed, because hanging up is the way to stop llama.cpp.
+        body = {**options, "prompt": prompt, "stream": True, "return_progress": True}
         events = []
         with self._client.stream("POST", "/completion", json=body) as response:
             for line in _checked(response).iter_lines():
@@ -230,14 +199,9 @@ class Engine:
                     if "error" in event:
                         raise _failure(event["error"])
                     events.append(event)
-                    if on_text and event["content"]:
-                        on_text(event["content"])
         if not events or not events[-1]["stop"]:
             raise ModelConnectionError("The embedded model stopped in the middle of a reply.")
         return events
-
-    def _tokenize(self, text: str, *, first: bool) -> list[int]:
-        return list(self._post("/tokenize", {"content": text, "add_special": first})["tokens"])
 
     def _post(self, path: str, body: Mapping[str, Any]) -> Any:
         return _checked(self._client.post(path, json=body)).json()
@@ -258,12 +222,3 @@ def _failure(error: Mapping[str, Any]) -> Exception:
     if error["type"] == "exceed_context_size_error":
         return ContextOverflowError(error["message"])
     return (ModelAPIError if error["code"] >= 500 else ModelInvalidRequestError)(error["message"])
-
-
-def _token(entry: Mapping[str, Any]) -> Token:
-    top = {other["token"]: math.exp(other["logprob"]) for other in reversed(entry["top_logprobs"])}
-    return Token(entry["token"], math.exp(entry["logprob"]), dict(reversed(top.items())))
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:24]

@@ -13,7 +13,6 @@ from filelock import FileLock, Timeout
 from blogagent.errors import Unavailable
 from blogagent.limits import MB
 
-CONTEXT_TOKENS = 8192
 MOST_THREADS = 8  # past this, memory bandwidth is the limit and more threads only wait for each other
 CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
 
@@ -30,9 +29,8 @@ def usable_cores() -> int:
 class Host:
     """Whoever holds the lock file runs the model. The system frees the lock when that process dies."""
 
-    def __init__(self, model: Path, run_folder: Path, prefix_folder: Path) -> None:
-        self._model = model
-        self._prefix_folder = prefix_folder
+    def __init__(self, model: Path, adapter: Path | None, context: int, run_folder: Path) -> None:
+        self._model, self._adapter, self._context = model, adapter, context
         self._address_file = run_folder / "address.json"
         self._lock = FileLock(run_folder / "host.lock", thread_local=False)
         self._server: Any = None
@@ -80,12 +78,13 @@ class Host:
         params.ui = False
         params.warmup = False
         params.verbosity = -1
-        params.n_ctx = CONTEXT_TOKENS
+        params.n_ctx = self._context
         params.n_batch = params.n_ubatch = 128  # an abandoned prompt is dropped between batches
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = usable_cores()
         params.n_threads_http = 2
-        params.cache_ram_mib = 0  # prefixes are kept on disk instead, where they outlive the process
-        params.slot_save_path = f"{self._prefix_folder}{os.sep}"
+        params.cache_ram_mib = 0  # it would keep up to 8 GB of earlier prompts
+        if self._adapter:
+            params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(self._adapter), 1.0)]
         try:
             self._server = xllamacpp.Server(params)
         except RuntimeError as error:

@@ -6,7 +6,7 @@ from blogagent.errors import Unavailable
 from blogagent.providers.base import Provider, Status
 from blogagent.text import listed
 
-EMBEDDED_LIBRARIES = ("onnxruntime", "xllamacpp")  # pyproject.toml leaves them out on such systems
+EMBEDDED_LIBRARIES = ("xllamacpp",)  # pyproject.toml leaves it out on such systems
 
 
 class NotInstalled(Provider):
@@ -14,8 +14,7 @@ class NotInstalled(Provider):
         super().__init__("embedded")
         self._why = (
             f"There is no model: the embedded one needs {listed(libraries)}, which this installation lacks. "
-            "Set GOOGLE_API_KEY to use Gemini, or install blogagent on Python 3.11 to 3.14 "
-            "(on a Mac, Python 3.11 to 3.13 and macOS 13 or newer)."
+            "Set GOOGLE_API_KEY to use Gemini. On a Mac, it needs macOS 13 or newer."
         )
 
     def describe(self) -> str:

@@ -1,17 +1,19 @@
-"""The prose that the embedded model writes: posts, and small talk."""
+"""The prose that the embedded model writes: posts, answers from a text, and small talk."""
 
 import random
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from blogagent.providers.embedded.engine import Engine, defuse
-from blogagent.providers.embedded.reading.grammar import Choice, Slots, fill
-from blogagent.providers.embedded.reading.routing import Complete
-from blogagent.providers.embedded.reading.scene import Scene
+from blogagent.providers.embedded.engine import Completion, Engine
+from blogagent.providers.grounding import supported
 from blogagent.services.upkeep.mock_text import SUBJECTS
 
 _TITLE = r'root ::= " " [^\n"#*:<`\[ ] [^\n"#*<`\[]{8,80} "\n"'
+_ANGLES = ("", " for beginners", ", as practical tips", ", as a personal story", ", on common mistakes")
+_VARIED = {"temperature": 0.6, "sampling": {"repeat_penalty": 1.1}}
+_MOST_READ = 3000  # characters of a text to answer from
 _CHAT = [
     {"role": "system", "content": "You help people run their blog. Reply with one short, friendly sentence."},
     {"role": "user", "content": "hi there"},
@@ -27,53 +29,51 @@ _SENTENCE = r"root ::= [A-Z] [^0-9\n<`*\[]{1,200}"
 
 @dataclass
 class Writer:
-    engine: Engine
-    complete: Complete
-    request: Scene
-    notes: str  # the house style
+    parser: Engine
+    engine: Callable[[], Engine]  # the writer's, which this waits for and loads
+    is_at_hand: Callable[[], bool]  # whether that needs no download
+    complete: Callable[..., Completion]  # takes the engine first
 
-    def post(self, topic: str | None, title: str | None, number: int) -> tuple[str, str]:
-        topic = topic or title or random.choice(SUBJECTS)
-        angle = [
-            "",
-            " for beginners",
-            ", as practical tips",
-            ", as a personal story",
-            ", on common mistakes",
-        ][number % 5]
-        ask = f"Write a short blog post of two paragraphs about {topic[:300]}{angle}.{self.notes}"
-        start = self.engine.render([_said("system", "You write clear blog posts."), _said("user", ask)]) + "#"
-        if not title:
-            written = self.complete(start, grammar=_TITLE, max_tokens=30, **_sampling())
-            title = written.text.strip()
+    def post(self, topic: str, title: str, number: int, notes: str) -> tuple[str, str]:
+        topic = (topic or title or random.choice(SUBJECTS))[:300] + _ANGLES[number % len(_ANGLES)]
+        ask = f"Write a short blog post of two paragraphs about {topic}.{_rules(notes)}"
+        start = self._prompt(ask, "You write clear blog posts.") + "#"
+        title = title or self._write(start, grammar=_TITLE, max_tokens=30, **_VARIED).strip()
         return title, self._prose(f"{start} {title}\n\n", 220)
 
-    def paragraph(self, topic: str) -> str:
-        ask = f"Write one short paragraph about {topic[:300]} for the end of a blog post.{self.notes}"
-        return self._prose(self.engine.render([_said("user", ask)]), 110)
+    def paragraph(self, topic: str, notes: str) -> str:
+        ask = f"Write one short paragraph about {topic[:300]} for the end of a blog post.{_rules(notes)}"
+        return self._prose(self._prompt(ask, "You write clear blog posts."), 110)
 
-    def fill(self, prompt: str, form: Sequence[Choice], note: str) -> Slots:
-        return fill(self.request, prompt, form, self.complete, note)
+    def answer(self, request: str, text: str) -> str:
+        """Only those of its sentences that the text bears out, which may be none."""
+        rules = "Answer in one to three sentences, from the text alone, in its own words."
+        prompt = self._prompt(f"Text: {text[:_MOST_READ]}\n\n{request[:400]}", rules)
+        said = self._write(prompt, grammar=r"root ::= [^<\[`]+", max_tokens=110)
+        said = supported(_whole_sentences(said), [text[:_MOST_READ]], share=0.75)
+        return said + " (I read only the start of it.)" * bool(said and text[_MOST_READ:])
 
-    def small_talk(self) -> str:
-        marker = "\ue000"
-        prefix, _, rest = self.engine.render([*_CHAT, _said("user", marker)]).partition(marker)
-        prompt = defuse(self.request.message[:400]) + rest
-        return _whole_sentences(self.complete(prompt, prefix=prefix, grammar=_SENTENCE, max_tokens=40).text)
+    def small_talk(self, request: str) -> str:
+        """By the parser's model without its adapter: a greeting is not worth loading the writer for."""
+        prompt = self.parser.render([*_CHAT, {"role": "user", "content": request[:300]}])
+        plainly = {"lora": [{"id": 0, "scale": 0}]}
+        return _whole_sentences(
+            self.complete(self.parser, prompt, grammar=_SENTENCE, max_tokens=40, sampling=plainly).text
+        )
+
+    def _prompt(self, ask: str, rules: str) -> str:
+        return self.engine().render([{"role": "system", "content": rules}, {"role": "user", "content": ask}])
+
+    def _write(self, prompt: str, **options: Any) -> str:
+        return self.complete(self.engine(), prompt, **options).text
 
     def _prose(self, prompt: str, tokens: int) -> str:
-        text = self.complete(
-            prompt, grammar=r"root ::= [A-Z] [^<]{120,} ", max_tokens=tokens, **_sampling()
-        ).text
+        text = self._write(prompt, grammar=r"root ::= [A-Z] [^<]{120,} ", max_tokens=tokens, **_VARIED)
         return _whole_sentences(text) + "\n"
 
 
-def _said(role: str, content: str) -> dict[str, str]:
-    return {"role": role, "content": content}
-
-
-def _sampling() -> dict[str, object]:
-    return {"temperature": 0.6, "sampling": {"repeat_penalty": 1.1}}
+def _rules(notes: str) -> str:
+    return notes and f"\nFollow these rules:{notes[:1200]}"
 
 
 def _whole_sentences(text: str) -> str:

@@ -15,6 +15,7 @@ LEFT_OUT = ("edit_posts",)  # its arguments are prose for many posts, which rewo
 # Every other text must be copied from the conversation. These are put in the form that their tool reads.
 TIMES = ("period", "when", "date", "last_post", "no_posts_in")
 REWORDED = (*TIMES, "expression", "to_unit", "timezone", "language", "schedule", "joined", "instruction")
+NOT_COPIED = ("me", "none", "all")
 POINTER = re.compile(r"\$(it|them|last|[1-9]|author|message|quantity|[a-z]+_[a-z_]+)")
 _PLURALS = {"author": "authors", "tag": "tags"}  # the parser repeats the singular instead
 _FILLED_BY_CODE = ("page", "part", "queries")

@@ -16,7 +16,7 @@ class Names:
         self._by_kind = {
             "person": {*people, *((part,) for name in people for part in name if len(part) > 2)},
             "tag": {_words(tag) for tag in blog.tags},
-            "post": {_words(title) for title, _ in blog.posts},
+            "post": {_words(title) for title in blog.titles},
         }
 
     def within(self, request: str) -> list[tuple[str, str]]:

@@ -1,0 +1,30 @@
+"""Holding a small model's prose to its sources. It compares words, so it cannot see them misarranged."""
+
+import re
+from collections.abc import Sequence
+
+from blogagent.text import fold
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+_WORD = re.compile(r"\w+")
+_NEGATIONS = ("no", "not", "never", "t")  # the last is what "isn't" ends in
+
+
+def supported(prose: str, sources: Sequence[str], share: float = 1) -> str:
+    """The sentences whose figures, names and negations, and `share` of whose words, stand in one source."""
+    known = [set(map(_stem, _WORD.findall(source))) for source in sources]
+
+    def stands(sentence: str) -> bool:
+        words = _WORD.findall(sentence)
+        facts = {_stem(word) for word in words[1:] if not word.islower() or word in _NEGATIONS}
+        telling = facts | {_stem(word) for word in words if len(word) > 3 or word.isdigit()}
+        return bool(telling) and any(
+            facts <= own and len(telling & own) >= share * len(telling) for own in known
+        )
+
+    paragraphs = (" ".join(filter(stands, _SENTENCE_END.split(each))) for each in re.split(r"\n\s*\n", prose))
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _stem(word: str) -> str:
+    return fold(word).removesuffix("s")[:5] if word.isalpha() else word
