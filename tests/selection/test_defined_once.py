@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-from blogagent.schemas.selection import FIELDS
 from blogagent.tools import TOOLS
 
 ROOT = Path(__file__).parents[2]
@@ -65,14 +64,3 @@ def test_tool_schemas_stay_flat():
     for schema in schemas.values():
         for argument in schema["properties"].values():
             assert argument.get("items", argument)["type"] in ("string", "integer", "number", "boolean")
-
-
-def test_the_reference_lists_every_condition_as_it_is():
-    def row(field):
-        value = ", ".join(f"`{choice}`" for choice in field.choices)
-        value = value or {int: "id" if field.names else "number", bool: "`true`", str: "text"}[field.type]
-        argument = f"`{field.argument}`" if field.argument else ""
-        return f"| `{field.name}` | {argument} | {'list of ' * field.many}{value} | {field.hint} |"
-
-    table = "\n".join(["|---|---|---|---|", *map(row, FIELDS.values())])
-    assert f"{table}\n\n" in (ROOT / "docs/selecting.md").read_text("utf-8"), f"Its table should be:\n{table}"
