@@ -14,33 +14,33 @@ from safetensors import safe_open
 from blogagent.errors import Invalid
 
 DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
+TEMPLATE = "chat_template.jinja"  # older checkpoints keep it in tokenizer_config.json
+# llama.cpp's name for each tokenizer, by the architecture and the steps in which it splits text.
+_TOKENIZERS = {("llama", "Digits", "ByteLevel"): "smollm", ("smollm3", "Split", "ByteLevel"): "llama-bpe"}
 QUANTISATION = gguf.GGMLQuantizationType.Q8_0
 # Rows converted at once: keeps memory flat, and lets the server's other threads run in between.
 ROWS = 256
 
 
-def check(files: Mapping[str, Path]) -> None:
-    """Refuse, from its small files alone, a checkpoint that would convert into nonsense."""
+def check(files: Mapping[str, Path]) -> str:
+    """Refuse, from its small files alone, a checkpoint that would convert into nonsense. Names its tokenizer."""
     config, tokenizer = _read(files["config.json"]), _read(files["tokenizer.json"])
     splitters = [step["type"] for step in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if (
-        config.get("model_type") != "llama"
-        or config.get("rope_scaling")
-        or splitters != ["Digits", "ByteLevel"]
-    ):
+    if config.get("rope_scaling") or not (name := _TOKENIZERS.get((config.get("model_type", ""), *splitters))):
         raise Invalid(
-            "Only SmolLM and SmolLM2 checkpoints can be converted here. For another model, set "
+            "Only SmolLM, SmolLM2 and SmolLM3 checkpoints can be converted here. For another model, set "
             "BLOGAGENT_MODEL to a GGUF file or to a repository that holds one."
         )
+    return name
 
 
 def convert(files: Mapping[str, Path], target: Path, report: Callable[[float], None]) -> None:
     """Write `target` from the checkpoint's files, by name. `report` hears the share done."""
     config = _read(files["config.json"])
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     _describe_network(writer, config)
-    _describe_tokenizer(writer, config, _read(files["tokenizer.json"]), _read(files["tokenizer_config.json"]))
+    _describe_tokenizer(writer, config, files)
 
     # A GGUF lists every tensor before any data, so this pass reads only shapes.
     tensors: list[tuple[Path, str, list[int]]] = []
@@ -98,9 +98,8 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
 
 
-def _describe_tokenizer(
-    writer: gguf.GGUFWriter, config: dict[str, Any], tokenizer: dict[str, Any], options: dict[str, Any]
-) -> None:
+def _describe_tokenizer(writer: gguf.GGUFWriter, config: dict[str, Any], files: Mapping[str, Path]) -> None:
+    tokenizer, options = _read(files["tokenizer.json"]), _read(files["tokenizer_config.json"])
     words = {number: word for word, number in tokenizer["model"]["vocab"].items()}
     kinds = dict.fromkeys(words, gguf.TokenType.NORMAL)
     for added in tokenizer["added_tokens"]:
@@ -108,14 +107,15 @@ def _describe_tokenizer(
         kinds[added["id"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
     numbers = range(config["vocab_size"])
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(check(files))
     writer.add_token_list([words.get(number, f"[PAD{number}]") for number in numbers])
     writer.add_token_types([kinds.get(number, gguf.TokenType.UNUSED) for number in numbers])
     writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(options.get("chat_template", "chatml"))
+    template = files[TEMPLATE].read_text("utf-8") if TEMPLATE in files else options.get("chat_template")
+    writer.add_chat_template(template or "chatml")
 
 
 def _read(path: Path) -> dict[str, Any]:

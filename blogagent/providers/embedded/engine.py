@@ -147,8 +147,9 @@ class Engine:
         A last message from the assistant is left open, to be continued.
         """
         defused = [{**message, "content": defuse(message["content"])} for message in messages]
+        body = {"messages": defused, "chat_template_kwargs": {"enable_thinking": False}}  # it takes minutes
         with self._turn(None):
-            return str(self._post("/apply-template", {"messages": defused})["prompt"])
+            return str(self._post("/apply-template", body)["prompt"])
 
     async def run(self, work: Callable[[threading.Event], T]) -> T:
         """On the engine's own thread, so that callers who wait hold none."""

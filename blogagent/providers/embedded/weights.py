@@ -55,7 +55,8 @@ def _build(source: Repository, work: Path, report: Report) -> Path:
     shards = [entry for name, entry in listing.items() if re.fullmatch(r"model[\w-]*\.safetensors", name)]
     if not shards or not listing.keys() >= set(convert.DESCRIPTIONS):
         raise Invalid(f"{source.name} holds no GGUF file and no safetensors model. Change BLOGAGENT_MODEL.")
-    files = hub.download(source, [listing[name] for name in convert.DESCRIPTIONS], work, lambda *_: None)
+    small = [listing[name] for name in (*convert.DESCRIPTIONS, convert.TEMPLATE) if name in listing]
+    files = hub.download(source, small, work, lambda *_: None)
     convert.check(files)
     converted = work / "converted"
     converted.unlink(missing_ok=True)
