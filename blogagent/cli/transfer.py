@@ -26,10 +26,15 @@ def import_(
     everything: Everything = False,
 ) -> None:
     """Bring in a blog, or a list of people or subscribers, as one change that can be undone."""
+    from blogagent.services.changes import work_off
+    from blogagent.services.posts import renderings
     from blogagent.transfer.importer import import_path
 
     with opened() as (db, actor), _progress() as progress:
         report = import_path(db, actor, path, dry_run=dry_run, subscribers=subscribers, progress=progress)
+        if report.change_id:
+            progress("Rendering", 0, 1)
+            work_off(db, renderings.next_slice)
     _show(report.model_dump_json(indent=2) if as_json else "\n".join(report.lines(None if everything else 5)))
 
 

@@ -52,15 +52,10 @@ def _relate(run: Run) -> None:
         with run.read() as session:
             return related.uncompared(session)
 
-    def compare(post_ids: Sequence[int]) -> bool:
+    def compare(post_ids: Sequence[int]) -> None:
         nearest = centres().nearest(post_ids)
         with run.write() as session:
-            return related.save(session, nearest)
+            related.save(session, nearest)
 
-    def show() -> None:
-        with run.write() as session:
-            related.show_on_pages(session)
-
-    moved = [run.step(compare, batch) for batch in chunks(run.step(find), _COMPARED_TOGETHER)]
-    if any(moved):
-        run.step(show)
+    for batch in chunks(run.step(find), _COMPARED_TOGETHER):
+        run.step(compare, batch)

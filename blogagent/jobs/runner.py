@@ -17,7 +17,8 @@ from blogagent.jobs import leases
 from blogagent.jobs.kinds import KINDS
 from blogagent.jobs.run import Host, Run, Stopped
 from blogagent.models import Job, JobStatus
-from blogagent.services.posts import backlog
+from blogagent.services.changes import site_generation
+from blogagent.services.posts import backlog, renderings
 from blogagent.services.upkeep import imports, jobs
 
 if TYPE_CHECKING:
@@ -40,7 +41,7 @@ class Runner:
         self._runs: dict[int, Run] = {}
         self._workflows: Workflows | None = None
         self._busy_at = self._pruned_at = self._sweep_at = self._backlog_at = 0.0
-        self._backlog = 0
+        self._backlog = self._rendered = 0
         self._closing, self._woken = False, threading.Event()
         self._thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
         self._thread.start()
@@ -63,6 +64,7 @@ class Runner:
                 self._tidy()
                 self._sweep()
                 self._adopt_backlog()
+                self._render()
             except Unavailable:
                 pass  # requests report a database that is busy or away
             except Exception:
@@ -142,6 +144,19 @@ class Runner:
         if 0 < self._backlog == before:
             with self._db.write(wait=_LOCK_SECONDS) as session:
                 jobs.start(session, _CATCH_UP)
+
+    def _render(self) -> None:
+        """What a large change or an upgrade left unrendered, for a quarter of each second."""
+        stop = time.monotonic() + POLL_SECONDS / 4
+        while self._only is None and time.monotonic() < stop:
+            with self._db.read() as session:
+                latest = site_generation(session)
+                write = latest != self._rendered and renderings.next_slice(session)
+            if not write:
+                self._rendered = latest
+                return
+            with self._db.write(wait=_LOCK_SECONDS) as session:
+                write(session)
 
     def _rest(self) -> None:
         if workflows := self._workflows:

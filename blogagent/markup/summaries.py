@@ -32,6 +32,8 @@ def opening_words(markdown: str, length: int = 220) -> str:
 
 def plain_words(markdown: str) -> str:
     """All of an excerpt or a bio. It is read as HTML only if it closes a tag, so Vec<T> stays as it is."""
+    if not markdown:
+        return ""
     is_html = not TAGS.isdisjoint(_CLOSING_TAG.findall(markdown.lower())) or "<br" in markdown
     unlisted = re.sub(r"^(\d+)(?=[.)] )", r"\1\\", markdown, flags=re.M)  # so that the numbers stay
     return _words(to_html(unlisted, html=is_html, highlight=False), set())

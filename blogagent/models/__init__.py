@@ -4,7 +4,7 @@ from blogagent.models.attempts import SignInAttempt
 from blogagent.models.base import Base, Tracked
 from blogagent.models.changes import AUDIENCES, Audience, Change, ChangeRow, ChangeStatus, Channel
 from blogagent.models.comments import COMMENT_STATUSES, Comment, CommentArrival, CommentStatus
-from blogagent.models.facts import PostBacklog, PostFacts, PostLink
+from blogagent.models.facts import PostBacklog, PostFacts, PostLink, PostRendering
 from blogagent.models.findings import Finding, FindingKind
 from blogagent.models.idempotency import KeyedRequest
 from blogagent.models.images import Blob, Image
@@ -83,6 +83,7 @@ __all__ = [
     "PostBacklog",
     "PostFacts",
     "PostLink",
+    "PostRendering",
     "PostTag",
     "QueuedMail",
     "Redirect",

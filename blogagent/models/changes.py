@@ -34,6 +34,7 @@ class Change(Base):
     submitted: Mapped[bool] = mapped_column(default=False)  # a contributor's request to publish
     audience: Mapped[Audience] = mapped_column(Text, server_default="admins")
     public: Mapped[bool] = mapped_column(default=False, server_default=true())  # pages changed with it
+    subjects: Mapped[list[Any] | None]  # what of them changed, or null for anything: see services/subjects.py
     final: Mapped[bool] = mapped_column(default=False)  # cannot be undone, as when its rows were erased
     note: Mapped[str] = mapped_column(default="")
     undoes: Mapped[list[Any]] = mapped_column(default=list)

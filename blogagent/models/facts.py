@@ -1,4 +1,4 @@
-"""What is worked out from each post so that it can be selected by. It is not blog data, and is not logged.
+"""What is worked out from each post so that it can be selected by, or shown. It is not logged.
 
 There are no foreign keys, since a post is deleted before these rows follow it.
 """
@@ -39,3 +39,13 @@ class PostBacklog(Base):
     __tablename__ = "post_backlog"
 
     post_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+
+
+class PostRendering(Base):
+    __tablename__ = "post_renderings"
+
+    post_id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    renderer: Mapped[str]
+    minutes: Mapped[int]
+    opening: Mapped[str]
+    html: Mapped[str]

@@ -43,8 +43,9 @@ class RelatedPost(Base):
 
 
 class RelatedEdition(Base):
-    """One row, which is raised when cached pages should show newer related posts."""
+    """The latest times that published posts got other related posts, which tell the cache what to drop."""
 
     __tablename__ = "related_edition"
 
     number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    post_ids: Mapped[list[Any]] = mapped_column(server_default="[]")

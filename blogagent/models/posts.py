@@ -1,15 +1,27 @@
 from collections.abc import Iterable
 from datetime import datetime
+from functools import cache
 from typing import Any, Literal, get_args
 from urllib.parse import quote
 from uuid import uuid4
 
-from sqlalchemy import CheckConstraint, ColumnElement, Computed, ForeignKey, Index, Text, and_, case, inspect
+from sqlalchemy import (
+    CheckConstraint,
+    ColumnElement,
+    Computed,
+    ForeignKey,
+    Index,
+    Text,
+    and_,
+    bindparam,
+    case,
+    inspect,
+)
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 from sqlalchemy.orm.attributes import flag_dirty
 
 from blogagent import clock
-from blogagent.models.base import NEVER_REUSE_IDS, Base, Tracked
+from blogagent.models.base import NEVER_REUSE_IDS, Base, Instant, Tracked
 
 Kind = Literal["post", "page"]
 Status = Literal["draft", "scheduled", "published", "private", "trashed"]
@@ -136,11 +148,14 @@ def comments_are_open(kind: str, comment_status: str | None) -> bool:
     return comment_status == "open" if comment_status else kind == "post"
 
 
+@cache
 def shown_status() -> ColumnElement[str]:
     """The status that people see. Deriving `scheduled` here is why no scheduler has to run."""
-    future = and_(Post.status == "published", Post.published_at > clock.now())
-    return case((future, "scheduled"), else_=Post.status)
+    # The time is read when a statement runs, so a statement can be built once.
+    now = bindparam("shown_at", callable_=lambda: clock.now(), type_=Instant, unique=True)
+    return case((and_(Post.status == "published", Post.published_at > now), "scheduled"), else_=Post.status)
 
 
+@cache
 def is_public() -> ColumnElement[bool]:
     return shown_status() == "published"

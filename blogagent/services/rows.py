@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import Any, TypeVar
 
+import sqlalchemy
 from sqlalchemy import ColumnElement, func, inspect, select
 from sqlalchemy.orm import InstrumentedAttribute, Session, selectinload
 
@@ -13,6 +14,7 @@ from blogagent.schemas.base import Paging
 
 T = TypeVar("T")
 Row = TypeVar("Row", bound=Tracked)
+AnyRow = sqlalchemy.Row[*tuple[Any, ...]]
 Writing = Callable[[Session], None]  # stores what was worked out beforehand, without the write lock
 BAD_CURSOR = "That cursor is not one that this list gave. Start again without it."
 

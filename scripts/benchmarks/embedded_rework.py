@@ -116,12 +116,13 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("tasks", nargs="*")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--model", default="embedded", help="as in BLOGAGENT_MODEL")
     given = parser.parse_args()
     whole = list(posts_in(given.folder))
     short = [(title, text) for title, body in whole if (text := opening(body))]
     print_replies()
     with tempfile.TemporaryDirectory() as folder, opened(database := f"sqlite:///{folder}/blog.db") as blog:
-        settings = Settings(_env_file=None, database_url=database, model="embedded", search_by_meaning=False)
+        settings = Settings(_env_file=None, database_url=database, model=given.model, search_by_meaning=False)
         blog.post("Tags", tags=TAGS)
         with TestClient(create_app(settings), headers=blog.headers()) as client:
             client.portal.call(client.app.state.agent.provider.ready)

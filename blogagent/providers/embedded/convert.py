@@ -23,10 +23,11 @@ ROWS = 256
 
 
 def check(files: Mapping[str, Path]) -> str:
-    """Refuse, from its small files alone, a checkpoint that would convert into nonsense. Names its tokenizer."""
+    """Name its tokenizer. Refuses, from its small files alone, what would convert into nonsense."""
     config, tokenizer = _read(files["config.json"]), _read(files["tokenizer.json"])
     splitters = [step["type"] for step in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if config.get("rope_scaling") or not (name := _TOKENIZERS.get((config.get("model_type", ""), *splitters))):
+    name = _TOKENIZERS.get((config.get("model_type", ""), *splitters))
+    if not name or config.get("rope_scaling"):
         raise Invalid(
             "Only SmolLM, SmolLM2 and SmolLM3 checkpoints can be converted here. For another model, set "
             "BLOGAGENT_MODEL to a GGUF file or to a repository that holds one."

@@ -25,7 +25,7 @@ from blogagent.services.changes.staleness import clash
 from blogagent.services.changes.wording import label
 from blogagent.services.changes.workspace import Workspace
 from blogagent.services.people.access import Actor, current
-from blogagent.services.rows import chunks
+from blogagent.services.rows import Writing, chunks
 from blogagent.text import listed
 
 T = TypeVar("T")
@@ -191,13 +191,17 @@ def of_any_size(db: Database, work: Callable[[Attempt], T]) -> T:
 def catch_up(db: Database) -> None:
     """Does what changes have put off, holding the write lock only to store each slice."""
     for table in TABLES.values():
-        while True:
-            with db.read() as session:
-                write = table.catch_up(session)
-            if write is None:
-                break
-            with db.write() as session:
-                write(session)
+        work_off(db, table.catch_up)
+
+
+def work_off(db: Database, next_slice: Callable[[Session], Writing | None]) -> None:
+    while True:
+        with db.read() as session:
+            write = next_slice(session)
+        if write is None:
+            return
+        with db.write() as session:
+            write(session)
 
 
 def _logs_the_same(old: Delta, new: Delta) -> bool:

@@ -13,6 +13,7 @@ from blogagent.models import Audience, Base, Change, Tracked
 from blogagent.services.changes.delta import Delta, Values
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import Writing
+from blogagent.services.subjects import EVERYTHING
 from blogagent.text import quoted
 
 ROWS = "\x00"  # where a phrase names its rows; stored text cannot hold it
@@ -74,8 +75,12 @@ class Table:
     counted_in_turn: ClassVar[bool] = True  # towards the number of rows that one turn may edit unasked
 
     def is_public(self, session: Session, delta: Delta) -> bool:
-        """Whether a page shows the difference. If so a model's write waits, and cached pages are dropped."""
+        """Whether a page shows the difference. If so a model's write waits."""
         return True
+
+    def subjects(self, delta: Delta) -> Iterable[str]:
+        """What pages show of a public difference. Those that show any of it leave the cache."""
+        return [EVERYTHING]
 
     def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
         yield f"it {'removes' if delta.action == 'delete' else f'{delta.action}s'} a {self.noun}"

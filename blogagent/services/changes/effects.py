@@ -16,6 +16,8 @@ from blogagent.services.changes.wording import clauses_for
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import chunks, exists
 
+_MOST_ROWS_NAMED = 100  # a larger change drops every cached page
+
 
 def store(session: Session, record: Change, deltas: Sequence[Delta]) -> None:
     """For a small change that is made at once, with no actor whose rights could be checked."""
@@ -53,11 +55,19 @@ def log_rows(
 
 def take_effect(session: Session, actor: Actor, record: Change, deltas: Sequence[Delta]) -> None:
     record.sequence, record.status = generation(session) + 1, "applied"
-    record.public = record.public or is_public(session, deltas)
+    if not record.public and is_public(session, deltas):
+        record.public, record.subjects = True, _subjects(session, deltas)
     _mark_undone(session, record, record.id, undone=True, whole=True)
     retire_previews(session, actor, record, deltas)
     for table, group in by_table(deltas):
         table.after_apply(session, group)
+
+
+def _subjects(session: Session, deltas: Sequence[Delta]) -> list[str] | None:
+    if len(deltas) > _MOST_ROWS_NAMED:
+        return None
+    shown = (delta for delta in deltas if is_public(session, [delta]))
+    return sorted({subject for delta in shown for subject in TABLES[delta.table].subjects(delta)})
 
 
 def _mark_undone(session: Session, undo: Change, applied_id: int, *, undone: bool, whole: bool) -> None:

@@ -18,6 +18,7 @@ from blogagent.services.changes.structure import add_context
 from blogagent.services.changes.wording import sentence
 from blogagent.services.people.access import Actor, name_of
 from blogagent.services.rows import cursor_number, split_page, total
+from blogagent.services.subjects import EVERYTHING
 
 # A submission does not expire: it waits for an editor, who may be away for longer than this.
 PREVIEW_LIFE = timedelta(days=1)
@@ -39,6 +40,12 @@ def generation(session: Session) -> int:
 def site_generation(session: Session) -> int:
     """The same for public pages: it stands still while drafts are edited."""
     return session.scalar(_SITE_GENERATION) or 0
+
+
+def subjects_since(session: Session, sequence: int) -> set[str]:
+    """What later changes have done to public pages."""
+    query = select(Change.subjects).filter_by(public=True).where(Change.sequence > sequence)
+    return {each for named in session.scalars(query) for each in named or [EVERYTHING]}
 
 
 def status_of(record: Change) -> ChangeStatus:

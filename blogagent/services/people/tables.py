@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import Forbidden
 from blogagent.models import Change, Credential, Message, Post, User
+from blogagent.services import subjects
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.chat import routines
@@ -53,6 +54,11 @@ class Users(Table):
     def is_public(self, session: Session, delta: Delta) -> bool:
         shown = delta.changed("name", "bio", "slug")
         return shown and exists(session, Post, has_byline(delta.id), Post.status == "published")
+
+    def subjects(self, delta: Delta) -> Iterator[str]:
+        yield subjects.user(delta.id)
+        if delta.changed("name", "slug"):
+            yield from (subjects.GROUPS, subjects.ADDRESSES)
 
     def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
         if delta.action == "delete":

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -12,11 +12,21 @@ from sqlalchemy.orm import Session
 from blogagent import clock
 from blogagent.models import Audience, Change, Comment, Post, PostTag, ReworkAnswer, Tag
 from blogagent.models.posts import comments_are_open
+from blogagent.services import subjects
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.people.access import Actor
-from blogagent.services.posts import backlog, facts, leftovers, notices, search, submissions, working_copies
+from blogagent.services.posts import (
+    backlog,
+    facts,
+    leftovers,
+    notices,
+    renderings,
+    search,
+    submissions,
+    working_copies,
+)
 from blogagent.services.posts.passages import indexing
 from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
@@ -76,6 +86,17 @@ class Posts(Table):
 
     def is_public(self, session: Session, delta: Delta) -> bool:
         return "published" in (delta.was("status"), delta.now("status"))  # scheduled posts are stored so too
+
+    def subjects(self, delta: Delta) -> Iterator[str]:
+        yield from (subjects.post(delta.id), subjects.ADDRESSES)
+        is_placed = delta.action != "update" or delta.changed(*_TIMING, "kind", "language", "translation_of")
+        if is_placed or delta.changed("title", "slug"):
+            yield subjects.link(delta.id)
+        was, now = _lists(delta.was), _lists(delta.now)
+        if is_placed:
+            yield from (subjects.place(delta.id), subjects.ORDER, *was, *now)
+        elif was != now:
+            yield from (subjects.GROUPS, *was ^ now)
 
     def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
         if delta.action == "delete" or (delta.changed("status") and delta.now("status") == "trashed"):
@@ -218,6 +239,7 @@ class Posts(Table):
         moved = [d.id for d in deltas if d.action != "update" or d.changed("title", "content")]
         indexing.follow(session, moved, deleted=[d.id for d in deltas if d.action == "delete"])
         backlog.follow(session, [d.id for d in deltas if d.action != "update" or d.changed(*facts.SOURCES)])
+        renderings.follow(session, deltas)
         findings.close_mended(session, Post, {d.id for d in deltas if d.action != "create"})
         mailings.follow(session, deltas)
 
@@ -262,6 +284,9 @@ class Tags(Table):
         tagged = Post.id.in_(select(PostTag.post_id).where(PostTag.tag_id == delta.id))
         return delta.action == "update" and exists(session, Post, tagged, Post.status == "published")
 
+    def subjects(self, delta: Delta) -> Iterable[str]:
+        return subjects.tag(delta.id), subjects.GROUPS, subjects.ADDRESSES
+
     def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
         if delta.action == "update":  # previews that showed the old name may still be approved
             yield "it renames a tag"
@@ -286,6 +311,11 @@ def _had_byline(actor: Actor, post: Delta) -> bool:
     if post.action == "create":
         return bool(post.now("author_id") == actor.id)
     return actor.id in (post.was("author_id"), *post.was("coauthor_ids"))
+
+
+def _lists(value_of: Callable[[str], Any]) -> set[str]:
+    people = [value_of("author_id"), *(value_of("coauthor_ids") or ())]
+    return {*subjects.lists(value_of("tag_ids") or (), filter(None, people))}
 
 
 def _is_shared_draft(post: Delta) -> bool:

@@ -8,6 +8,7 @@ from cachetools import LRUCache
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
 
+from blogagent import clock
 from blogagent.models import Post
 from blogagent.schemas.selection import Selection
 from blogagent.services.changes.log import generation
@@ -25,7 +26,7 @@ def total_posts(session: Session, actor: Actor, wanted: Selection) -> int:
     follows_views = any(each.order == "most_read" for each in wanted.exclusions())
     if follows_views or not session.info.get("reading"):  # a write sees rows that may yet be rolled back
         return total(session, Post, *choose(session, actor, wanted).where)
-    edition = generation(session), next_publication(session)
+    edition = generation(session), next_publication(session, clock.now())
     periods = tuple(period_of(session, each) for each in (wanted, *wanted.exclusions()))
     key = edition, actor.id, actor.role, wanted.model_dump_json(), periods
     with _lock:

@@ -5,7 +5,7 @@ A translation names its original. That is no foreign key, so translations stay l
 
 import re
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import BindParameter, ColumnElement, func, or_, select
 from sqlalchemy.orm import Session, aliased
 
 from blogagent.errors import Ambiguous, Invalid
@@ -16,8 +16,11 @@ from blogagent.services.site.settings import get_site
 
 
 def together_with(post: Post) -> ColumnElement[bool]:
-    """The original and all its translations."""
-    original = post.translation_of or post.id
+    return of_original(post.translation_of or post.id)
+
+
+def of_original(original: int | BindParameter[int]) -> ColumnElement[bool]:
+    """It and all its translations."""
     return or_(Post.id == original, Post.translation_of == original)
 
 

@@ -13,10 +13,11 @@ from blogagent.errors import NotFound
 from blogagent.links import split_url
 from blogagent.models import Coauthor, Post, User, is_public
 from blogagent.schemas.site import menu_links
+from blogagent.services import subjects
 from blogagent.services.rows import total
 from blogagent.services.site import public
+from blogagent.services.site.articles import Link
 from blogagent.services.site.old_addresses import destination
-from blogagent.services.site.public import Link
 from blogagent.services.site.settings import get_site, zone
 from blogagent.text import fold
 
@@ -66,12 +67,14 @@ def authors(session: Session, number: int) -> Index:
     people = sorted(session.execute(counts.group_by(User.id)), key=lambda row: (fold(row.name), row.slug))
     last = public.pages_for(len(people), PER_PAGE, number)
     page = people[(number - 1) * PER_PAGE : number * PER_PAGE]
+    subjects.note(session, subjects.ORDER, subjects.GROUPS)
     entries = [Counted(name, quote(f"/authors/{slug}"), posts) for name, slug, posts in page]
     return Index(entries, len(people), number, last)
 
 
 def years(session: Session) -> list[Counted]:
     """Those with a public post, newest first."""
+    subjects.note(session, subjects.ORDER)
     shown, local, found = (Post.kind == "post", is_public()), zone(session), []
     newest = select(Post.dated_at).where(*shown).order_by(Post.dated_at.desc()).limit(1)
     latest = session.scalar(newest)
@@ -87,11 +90,11 @@ def of_year(session: Session, year: int, number: int) -> Index:
     if not (count := total(session, Post, *shown)):
         raise NotFound("Nothing was published in that year.")
     last = public.pages_for(count, PER_PAGE, number)
-    posts = select(Post.title, Post.slug, Post.dated_at).where(*shown)
-    page = (
-        posts.order_by(Post.dated_at.desc(), Post.id.desc()).offset((number - 1) * PER_PAGE).limit(PER_PAGE)
-    )
-    entries = [Dated(title, quote(f"/posts/{slug}"), date) for title, slug, date in session.execute(page)]
+    posts = select(Post.id, Post.title, Post.slug, Post.dated_at).where(*shown)
+    posts = posts.order_by(Post.dated_at.desc(), Post.id.desc())
+    page = session.execute(posts.offset((number - 1) * PER_PAGE).limit(PER_PAGE)).all()
+    subjects.note(session, subjects.ORDER, *(subjects.link(post.id) for post in page))
+    entries = [Dated(title, quote(f"/posts/{slug}"), date) for _, title, slug, date in page]
     return Index(entries, count, number, last)
 
 

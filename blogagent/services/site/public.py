@@ -6,53 +6,33 @@ from dataclasses import dataclass, replace
 from datetime import MAXYEAR, datetime
 from urllib.parse import quote
 
-from sqlalchemy import ColumnElement, Select, and_, func, select, true, tuple_
+from sqlalchemy import ColumnElement, Select, and_, bindparam, func, select, true
 from sqlalchemy.orm import Session
 
-from blogagent import clock
 from blogagent.errors import NotFound
-from blogagent.markup import plain_words
 from blogagent.models import Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.models.images import folder_of
-from blogagent.schemas.site import language_name
-from blogagent.services.posts import search, translations
-from blogagent.services.posts.passages import related
-from blogagent.services.rows import exists, load, total
+from blogagent.services import subjects
+from blogagent.services.posts import search
+from blogagent.services.rows import AnyRow, exists, total
+from blogagent.services.site.articles import (
+    Article,
+    Link,
+    articles,
+    author_link,
+    tag_link,
+    url_of,
+)
 from blogagent.services.site.settings import zone
 
 PER_PAGE = 12
 YEAR = r"[1-9][0-9]{3}"
 _NEWEST = Post.dated_at.desc(), Post.id.desc()
-_COPIED = ("kind", "title", "url", "guid", "content", "cover", "cover_alt", "language")
 _ALWAYS_LIVE = ("/", "/admin", "/archive", "/authors", "/feed.xml", "/robots.txt", "/search", "/sitemap.xml")
 _MISSING = "There is nothing at this address."
-
-
-@dataclass(frozen=True)
-class Link:
-    name: str
-    url: str
-    about: str = ""
-
-
-@dataclass(frozen=True)
-class Article:
-    """All that a theme can know of a post, so that no template can show an e-mail address."""
-
-    kind: str
-    title: str
-    url: str
-    guid: str
-    excerpt: str
-    content: str
-    cover: str
-    cover_alt: str
-    date: datetime
-    updated: datetime
-    authors: list[Link]
-    tags: list[Link]
-    language: str = ""  # unless it is the blog's
-    snippet: search.Snippet | None = None  # why a search found it
+_BY_SLUG = select(Post.id, Post.kind, Post.dated_at, Post.translation_of, Post.comment_status).where(
+    Post.slug == bindparam("slug"), Post.kind == bindparam("kind"), is_public()
+)
 
 
 @dataclass(frozen=True)
@@ -64,40 +44,17 @@ class Listing:
     completed: bool = False  # a search took its last word for the start of one
 
 
-def next_publication(session: Session) -> datetime | None:
+def next_publication(session: Session, now: datetime) -> datetime | None:
     """When readers will next see something new without anyone having changed anything."""
-    ahead = Post.status == "published", Post.published_at > clock.now()
+    ahead = Post.status == "published", Post.published_at > now
     return session.scalar(select(func.min(Post.published_at)).where(*ahead))
 
 
-def find_post(session: Session, kind: str, slug: str) -> Post:
-    post = session.scalar(select(Post).where(Post.slug == slug, Post.kind == kind, is_public()))
+def find_post(session: Session, kind: str, slug: str) -> AnyRow:
+    post = session.connection().execute(_BY_SLUG, {"kind": kind, "slug": slug}).first()
     if post is None:
         raise NotFound(_MISSING)
     return post
-
-
-def neighbours(session: Session, post: Post) -> tuple[Link | None, Link | None]:
-    """The next older post and the next newer one."""
-    place, here = tuple_(Post.dated_at, Post.id), (post.dated_at, post.id)
-    older = _links(session, _public().where(place < here).order_by(*_NEWEST).limit(1))
-    newer = _links(session, _public().where(place > here).order_by(Post.dated_at, Post.id).limit(1))
-    return next(iter(older), None), next(iter(newer), None)
-
-
-def related_to(session: Session, post: Post, most: int = 3) -> list[Link]:
-    return _links(session, related.public_ids(post.id, most))
-
-
-def in_every_language(session: Session, post: Post, default: str) -> dict[str, Link]:
-    """By tag, the post and its public counterparts. Empty if it has none."""
-    query = select(Post.language, Post.kind, Post.slug).where(translations.together_with(post), is_public())
-    found: dict[str, str] = {}
-    for language, kind, slug in session.execute(query.order_by(Post.id != post.id, Post.id)):
-        found.setdefault(language or default, quote(f"/{kind}s/{slug}"))
-    if len(found) < 2:
-        return {}
-    return {tag: Link(language_name(tag, native=True), url) for tag, url in sorted(found.items())}
 
 
 def navigation(session: Session, most: int) -> list[Link]:
@@ -105,17 +62,22 @@ def navigation(session: Session, most: int) -> list[Link]:
 
 
 def latest(session: Session, number: int, *, kind: str = "post", size: int = PER_PAGE) -> Listing:
+    subjects.note(session, subjects.ORDER)
     return _listing(session, _public(kind), number, size)
 
 
 def tagged(session: Session, slug: str, number: int, size: int = PER_PAGE) -> tuple[Link, Listing]:
     listing = _filled(session, f"/tags/{slug}", number, size)
-    return _tag(session.scalars(select(Tag).where(Tag.slug == slug)).one()), listing
+    tag = session.scalars(select(Tag).where(Tag.slug == slug)).one()
+    subjects.note(session, *subjects.lists(tag_ids=[tag.id]))
+    return tag_link(session, tag), listing
 
 
 def written_by(session: Session, slug: str, number: int, size: int = PER_PAGE) -> tuple[Link, Listing]:
     listing = _filled(session, f"/authors/{slug}", number, size)
-    return _author(session.scalars(select(User).where(User.slug == slug)).one()), listing
+    user = session.scalars(select(User).where(User.slug == slug)).one()
+    subjects.note(session, *subjects.lists(user_ids=[user.id]))
+    return author_link(session, user), listing
 
 
 def found(session: Session, query: str, number: int) -> Listing:
@@ -125,9 +87,9 @@ def found(session: Session, query: str, number: int) -> Listing:
     last = pages_for(count, PER_PAGE, number)
     best = select(Post.id).where(Post.id == matches.c.id, is_public()).order_by(matches.c.rank, *_NEWEST)
     shown = _page(session, best, number, PER_PAGE)
-    snippets = search.snippets(session, meant, [post.id for post in shown])
+    snippets = search.snippets(session, meant, shown)
     pairs = zip(shown, articles(session, shown), strict=True)
-    results = [replace(article, snippet=snippets.get(post.id)) for post, article in pairs]
+    results = [replace(article, snippet=snippets.get(post_id)) for post_id, article in pairs]
     return Listing(results, count, number, last, completed=meant != query)
 
 
@@ -135,11 +97,14 @@ def topics(session: Session, most: int = 8) -> list[Link]:
     """The commonest tags of recent posts, which costs the same on a blog of any size."""
     recent = session.scalars(_public().order_by(*_NEWEST).limit(200)).all()
     query = select(Tag).join(PostTag).where(PostTag.post_id.in_(recent), ~Tag.internal).group_by(Tag.id)
-    return [_tag(tag) for tag in session.scalars(query.order_by(func.count().desc(), Tag.id).limit(most))]
+    commonest = session.scalars(query.order_by(func.count().desc(), Tag.id).limit(most)).all()
+    subjects.note(session, subjects.ORDER, subjects.GROUPS)
+    return [tag_link(session, tag) for tag in commonest]
 
 
 def addresses(session: Session) -> list[tuple[str, datetime | None]]:
     """Every public address, with when it last changed if it is a post's."""
+    subjects.note(session, subjects.ADDRESSES)
     columns = Post.kind, Post.slug, Post.updated_at, Post.dated_at
     posts = session.execute(select(*columns).where(is_public()).order_by(Post.id))
     tags = select(Tag.slug).where(~Tag.internal, _any(PostTag.tag_id == Tag.id, PostTag.post_id == Post.id))
@@ -202,24 +167,6 @@ def last_page(session: Session, path: str) -> int:
     return -(-total(session, Post, Post.kind == "post", is_public(), _listed_at(path)) // PER_PAGE)
 
 
-def articles(session: Session, posts: Sequence[Post]) -> list[Article]:
-    people = {user_id for post in posts for user_id in (post.author_id, *post.coauthor_ids)}
-    authors = {user.id: _author(user) for user in session.scalars(select(User).where(User.id.in_(people)))}
-    used = Tag.id.in_({tag_id for post in posts for tag_id in post.tag_ids})
-    tags = {tag.id: _tag(tag) for tag in session.scalars(select(Tag).where(used, ~Tag.internal))}
-    return [
-        Article(
-            **{name: getattr(post, name) for name in _COPIED},
-            excerpt=plain_words(post.excerpt),
-            date=post.dated_at,
-            updated=max(post.updated_at, post.dated_at),
-            authors=[authors[user_id] for user_id in (post.author_id, *post.coauthor_ids)],
-            tags=[tags[tag_id] for tag_id in post.tag_ids if tag_id in tags],
-        )
-        for post in posts
-    ]
-
-
 def _public(kind: str = "post") -> Select[int]:
     return select(Post.id).where(Post.kind == kind, is_public())
 
@@ -256,19 +203,10 @@ def _listing(session: Session, ids: Select[int], number: int, size: int) -> List
     )
 
 
-def _page(session: Session, ids: Select[int], number: int, size: int) -> list[Post]:
-    shown = session.scalars(ids.offset((number - 1) * size).limit(size)).all()
-    return sorted(load(session, Post, shown), key=lambda post: shown.index(post.id))
+def _page(session: Session, ids: Select[int], number: int, size: int) -> Sequence[int]:
+    return session.scalars(ids.offset((number - 1) * size).limit(size)).all()
 
 
 def _links(session: Session, ids: Select[int]) -> list[Link]:
     rows = session.execute(ids.with_only_columns(Post.title, Post.kind, Post.slug))
-    return [Link(title, quote(f"/{kind}s/{slug}")) for title, kind, slug in rows]
-
-
-def _tag(tag: Tag) -> Link:
-    return Link(tag.name, quote(f"/tags/{tag.slug}"))
-
-
-def _author(user: User) -> Link:
-    return Link(user.name, quote(f"/authors/{user.slug}"), plain_words(user.bio))
+    return [Link(row.title, url_of(row)) for row in rows]

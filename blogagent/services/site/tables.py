@@ -6,6 +6,7 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Audience, Blob, Image, Redirect, Site
+from blogagent.services import subjects
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import States
 from blogagent.services.people.access import Actor
@@ -73,6 +74,9 @@ class Redirects(Table):
             for section in ("/tags/", "/authors/")
         )
         actor.require("editor" if follows else "admin", "change a redirect")
+
+    def subjects(self, delta: Delta) -> list[str]:
+        return [subjects.ADDRESSES]
 
     def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
         yield from ()  # it is public, which is reason enough

@@ -14,7 +14,7 @@ from blogagent.errors import BlogError, Forbidden, Invalid, NotFound, TryLater, 
 from blogagent.schemas.comments import Submission
 from blogagent.schemas.wording import in_words
 from blogagent.services.readers.comments import arrivals, threads
-from blogagent.services.site.public import Link
+from blogagent.services.site.articles import Link
 from blogagent.web.problems import status_of
 from blogagent.web.site.pages import Visit
 from blogagent.web.site.replies import Reply
@@ -52,7 +52,7 @@ def _answer(request: Request, body: bytes) -> Reply:
         problem = "The blog is busy. Send it again in a minute." if busy else str(error)
         headers = {"retry-after": str(error.retry_after)} if isinstance(error, TryLater) else {}
         with request.app.state.db.read() as session:
-            html = _page(Visit(session, request.app.state.theme, "", "/comment", ""), fields, problem=problem)
+            html = _page(Visit.of_form(session, request.app.state.theme, "/comment"), fields, problem=problem)
         return Reply(html, status=status_of(error), headers=_UNKEPT | headers)
     return Reply("", "text/plain", 303, {"location": f"/comment?post={_number(fields, 'post')}&sent=1"})
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 from urllib.parse import parse_qsl, quote, urlencode
 from zoneinfo import ZoneInfo
@@ -11,13 +10,15 @@ from markupsafe import Markup
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
-from blogagent.models import Post
 from blogagent.schemas.site import SiteOut
-from blogagent.services.readers import signing_up
+from blogagent.services import subjects
 from blogagent.services.readers.comments import threads
+from blogagent.services.rows import AnyRow
 from blogagent.services.site import indexes, public, share_links
+from blogagent.services.site.articles import Link, articles
+from blogagent.services.site.editions import Frame
 from blogagent.services.site.old_addresses import destination
-from blogagent.services.site.settings import get_site
+from blogagent.services.site.surroundings import surroundings
 from blogagent.text import clip
 from blogagent.web.site.counting import Counted
 from blogagent.web.site.replies import Reply, policy, redirect
@@ -39,26 +40,33 @@ class Visit:
 
     session: Session
     theme: Theme
-    asked_origin: str
+    origin: str
     path: str
     query: str
+    frame: Frame
 
-    @cached_property
+    @property
     def site(self) -> SiteOut:
-        return get_site(self.session)
+        return self.frame.site
+
+    @classmethod
+    def of_form(cls, session: Session, theme: Theme, path: str) -> "Visit":
+        """For the answer to a form, which is never cached."""
+        frame = Frame.of(session)
+        return cls(session, theme, frame.site.address, path, "", frame)
 
     def text(self, template: str, **context: Any) -> str:
         language = ("post" in context and context["post"].language) or self.site.language
-        shared = {"site": self.site, "origin": self.site.address or self.asked_origin, "language": language}
+        shared = {"site": self.site, "origin": self.origin, "language": language}
         # The theme's own words are English, whatever the blog is written in.
         shared["english"] = "" if language.split("-")[0] == "en" else Markup(' lang="en" dir="ltr"')
         return self.theme.render(template, shared | context)
 
     def html(self, template: str, **context: Any) -> str:
-        context["can_subscribe"] = self.site.subscribing and signing_up.is_open(self.session)
-        return self.text(template, navigation=indexes.menu(self.session), **context)
+        context |= {"navigation": self.frame.navigation, "can_subscribe": self.frame.can_subscribe}
+        return self.text(template, **context)
 
-    def discussion(self, post: Post) -> threads.Discussion | None:
+    def discussion(self, post: AnyRow) -> threads.Discussion | None:
         return threads.discussion(self.session, post) if self.site.comments else None
 
     def counted(self, post_id: int) -> Counted | None:
@@ -67,8 +75,10 @@ class Visit:
 
 
 def home(visit: Visit, number: str = "1") -> Reply:
-    if visit.query and visit.path == "/" and destination(visit.session, "/", visit.query) != "/":
-        raise NotFound  # an old address such as /?p=12, which `elsewhere` answers
+    if visit.query and visit.path == "/":
+        subjects.note(visit.session, subjects.ADDRESSES)
+        if destination(visit.session, "/", visit.query) != "/":
+            raise NotFound  # an old address such as /?p=12, which `elsewhere` answers
     listing = public.latest(visit.session, _page_number(number))
     topics = public.topics(visit.session) if listing.number == 1 else []
     return _listed(visit, "home.html", "", listing, topics=topics)
@@ -118,34 +128,25 @@ def search(visit: Visit) -> Reply:
     return Reply(visit.html("search.html", words=words, listing=listing, page_url=page_url))
 
 
-def post(visit: Visit, slug: str) -> Reply:
-    row = public.find_post(visit.session, "post", slug)
-    older, newer = public.neighbours(visit.session, row)
-    links = {"older": older, "newer": newer, "related": public.related_to(visit.session, row)}
-    return _article(visit, row, **links)
-
-
-def page(visit: Visit, slug: str) -> Reply:
-    return _article(visit, public.find_post(visit.session, "page", slug))
-
-
-def _article(visit: Visit, row: Post, **links: Any) -> Reply:
-    (article,) = public.articles(visit.session, [row])
-    links["translations"] = public.in_every_language(visit.session, row, visit.site.language)
+def article(visit: Visit, slug: str, kind: str) -> Reply:
+    row = public.find_post(visit.session, kind, slug)
+    (post,) = articles(visit.session, [row.id])
+    around = surroundings(visit.session, row, visit.site.language)
+    links = vars(around) if kind == "post" else {"translations": around.translations}
     html = visit.html(
-        f"{row.kind}.html", post=article, canonical=article.url, discussion=visit.discussion(row), **links
+        f"{kind}.html", post=post, canonical=post.url, discussion=visit.discussion(row), **links
     )
     return Reply(html, counted=visit.counted(row.id))
 
 
 def preview(visit: Visit, secret: str) -> Reply:
     try:
-        (article,) = public.articles(visit.session, [share_links.previewed_post(visit.session, secret)])
+        (post,) = articles(visit.session, [share_links.previewed_post(visit.session, secret).id])
     except NotFound as error:
         return Reply(visit.html("404.html", reason=str(error)), status=404, headers=PRIVATE)
-    far_cover = bool(article.cover) and not article.cover.startswith("/")
-    article = replace(article, cover="") if far_cover else article
-    html = visit.html(f"{article.kind}.html", post=article, preview=True, far_cover=far_cover)
+    far_cover = bool(post.cover) and not post.cover.startswith("/")
+    post = replace(post, cover="") if far_cover else post
+    html = visit.html(f"{post.kind}.html", post=post, preview=True, far_cover=far_cover)
     return Reply(html, headers=PRIVATE)
 
 
@@ -184,7 +185,7 @@ def elsewhere(visit: Visit) -> Reply:
     return Reply(visit.html("404.html"), status=404)
 
 
-def _feed(visit: Visit, subject: public.Link | None, listing: public.Listing) -> Reply:
+def _feed(visit: Visit, subject: Link | None, listing: public.Listing) -> Reply:
     return Reply(visit.text("feed.xml", posts=listing.posts, subject=subject), "application/rss+xml")
 
 

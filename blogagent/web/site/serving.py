@@ -16,8 +16,10 @@ from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
 from blogagent.errors import NotFound
+from blogagent.services import subjects
+from blogagent.services.site.editions import Frame
 from blogagent.web.site import commenting, files, pages, subscribing
-from blogagent.web.site.cache import Edition, PageCache
+from blogagent.web.site.cache import PageCache
 from blogagent.web.site.replies import Reply
 from blogagent.web.site.theming import Theme
 
@@ -33,28 +35,28 @@ class _Page:
 
     async def __call__(self, scope: Scope, _receive: Receive, send: Send) -> None:
         cache: PageCache = scope["app"].state.pages
-        address = scope["path"], scope["query_string"] if self.reads_query else b""
+        edition = await cache.refresh()
         # Until the blog has an address, links are built from the Host header, so a page is kept for that
         # host alone: what a forged one puts in a page is seen only by whoever forged it.
-        reply = await cache.get(address) or await cache.get((_origin(scope), address))
-        if reply is None:
-            reply, edition, anywhere = await run_in_threadpool(self._make, scope)
+        origin = edition.frame.site.address or _origin(scope)
+        key = origin, scope["path"], scope["query_string"] if self.reads_query else b""
+        if not (reply := cache.get(key)):
+            reply, shown = await run_in_threadpool(self._make, scope, origin, edition.frame)
             if self.cached and reply.status == 200:
-                cache.put(address if anywhere else (_origin(scope), address), edition, reply)
+                cache.put(key, edition, reply, shown)
         if reply.counted:
             scope["app"].state.views.count(reply.counted, scope)
         await reply.send(scope, send)
 
-    def _make(self, scope: Scope) -> tuple[Reply, Edition, bool]:
-        state, path = scope["app"].state, scope["path"]
+    def _make(self, scope: Scope, origin: str, frame: Frame) -> tuple[Reply, set[str]]:
+        state, path, reply = scope["app"].state, scope["path"], None
+        query = scope["query_string"].decode(errors="replace")
         with state.db.read() as session:
-            edition, reply = Edition.of(session), None
-            query = scope["query_string"].decode(errors="replace")
-            visit = pages.Visit(session, state.theme, _origin(scope), path.replace("\x00", "\ufffd"), query)
+            visit = pages.Visit(session, state.theme, origin, path.replace("\x00", "\ufffd"), query, frame)
             if visit.path == path:  # no database can be asked about a NUL
                 with suppress(NotFound):
                     reply = self.view(visit, **scope.get("path_params", {}))
-            return reply or pages.elsewhere(visit), edition, bool(visit.site.address)
+            return reply or pages.elsewhere(visit), subjects.noted(session)
 
 
 _ELSEWHERE = _Page(pages.elsewhere, cached=False)
@@ -69,7 +71,7 @@ class _Static:
 
 # A slug is matched as a path so that a trailing slash, or an old address under /posts, reaches `elsewhere`.
 _ROUTES: dict[str, _Page | _Static] = {
-    "/posts/{slug:path}": _Page(pages.post),
+    "/posts/{slug:path}": _Page(partial(pages.article, kind="post")),
     "/": _Page(pages.home, reads_query=True),
     "/feed.xml": _Page(pages.feed),
     "/theme/{name:path}": _Static(),
@@ -79,7 +81,7 @@ _ROUTES: dict[str, _Page | _Static] = {
     "/page/{number:path}": _Page(pages.home),
     "/pages": _Page(pages.all_pages),
     "/pages/page/{number}": _Page(pages.all_pages),
-    "/pages/{slug:path}": _Page(pages.page),
+    "/pages/{slug:path}": _Page(partial(pages.article, kind="page")),
     "/tags/{slug}/page/{number}": _Page(pages.tag),
     "/tags/{slug}/feed.xml": _Page(pages.tag_feed),
     "/tags/{slug:path}": _Page(pages.tag),

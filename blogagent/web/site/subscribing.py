@@ -27,7 +27,7 @@ _Step = Callable[[Session], object]
 
 
 def form(visit: Visit) -> Reply:
-    if not signing_up.is_open(visit.session):
+    if not visit.frame.can_subscribe:
         raise NotFound
     return Reply(visit.html("subscribe.html", step="form", canonical="/subscribe"))
 
@@ -98,9 +98,8 @@ class _Endpoint:
 
 def _page(request: Request, shown: dict[str, Any]) -> str:
     with request.app.state.db.read() as session:
-        return Visit(session, request.app.state.theme, "", request.scope["path"], "").html(
-            "subscribe.html", **shown
-        )
+        visit = Visit.of_form(session, request.app.state.theme, request.scope["path"])
+        return visit.html("subscribe.html", **shown)
 
 
 ROUTES = [

@@ -6,7 +6,6 @@ from contextlib import suppress
 from datetime import datetime
 from email.utils import format_datetime
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from threading import Condition
 from typing import Any
@@ -22,14 +21,13 @@ from markupsafe import Markup
 from blogagent import limits, markup
 from blogagent.errors import Invalid
 from blogagent.markup.comments import render_comment
-from blogagent.services.site.public import Article
-from blogagent.text import CJK, counted
+from blogagent.markup.rendering import Body, Rendering, minutes_to_read
+from blogagent.services.site.articles import Article
+from blogagent.text import counted
 from blogagent.web.site.replies import FOREVER, Reply
 
 _BUILT_IN = Path(__file__).parent / "theme"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # one would make a whole feed unreadable
-_WORD = re.compile(f"[{CJK}]{{1,2}}|[^\\s{CJK}]+")
-_WORDS_A_MINUTE = 250
 
 
 class Theme:
@@ -81,14 +79,18 @@ def _static(file: Path) -> tuple[Reply, Reply]:
     return Reply(data, media_type), Reply(data, media_type, headers=FOREVER)
 
 
-# Any change expires every page, but few bodies change. The condition renders each only once at a time.
-@cached(
-    LRUCache(16 * limits.MB, lambda html: len(html) + 500),
-    key=lambda markdown, remote_images=True: (sha256(markdown.encode()).digest(), remote_images),
-    condition=Condition(),
-)
+def _stored(markdown: str) -> Rendering | None:
+    """A theme may pass any text to these filters."""
+    return markdown.rendering if isinstance(markdown, Body) else None
+
+
 def _body(markdown: str, remote_images: bool = True) -> Markup:
-    return Markup(markup.render_post(markdown, remote_images=remote_images))
+    stored = _stored(markdown) if remote_images else None
+    return Markup(stored.html if stored else markup.render_post(markdown, remote_images=remote_images))
+
+
+def _minutes(markdown: str) -> int:
+    return stored.minutes if (stored := _stored(markdown)) else minutes_to_read(markdown)
 
 
 @cached(LRUCache(16 * limits.MB, lambda html: 2 * len(html) + 500), condition=Condition())
@@ -129,7 +131,8 @@ def _absolute(context: jinja2.runtime.Context, url: str) -> str:
 
 
 def _summary(post: Article) -> str:
-    return post.excerpt or markup.opening_words(post.content)
+    stored = _stored(post.content)
+    return post.excerpt or (stored.opening if stored else markup.opening_words(post.content))
 
 
 _FILTERS: dict[str, Any] = {
@@ -142,7 +145,7 @@ _FILTERS: dict[str, Any] = {
     "direction": lambda language: _locale(str(language).strip()).text_direction,
     "initials": lambda name: "".join(word[0] for word in re.findall(r"\w+", name)[:2]).upper(),
     "local": _local,
-    "minutes": lambda markdown: max(1, round(len(_WORD.findall(markdown)) / _WORDS_A_MINUTE)),
+    "minutes": _minutes,
     "month": _month,
     "rfc822": format_datetime,
     "small": lambda url: re.sub(r"^/images/(?=[\da-f]{32}\.\w+$)", "/images/small/", url),

@@ -1,4 +1,5 @@
 from bs4 import BeautifulSoup
+from sqlalchemy import select
 
 from blogagent.services.posts.passages import related
 from tests.support.jobs import finished
@@ -40,7 +41,7 @@ def test_a_post_that_is_rewritten_leaves_the_lists_that_it_was_in(blog, index):
     index()
     blog.edit(second, content="Bread needs time.")
     index()
-    assert blog.read(lambda session: session.scalars(related.public_ids(first.id, 3)).all()) == []
+    assert blog.read(lambda session: session.scalars(select(related.near(first.id).c.id)).all()) == []
 
 
 def test_the_check_finds_near_copies_but_not_posts_that_only_mean_the_same(blog, index):

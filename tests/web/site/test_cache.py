@@ -8,7 +8,7 @@ from blogagent import clock
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.site import settings as site_settings
 from blogagent.web.site import cache
-from blogagent.web.site.cache import Edition, PageCache
+from blogagent.web.site.cache import PageCache
 from blogagent.web.site.replies import Reply
 
 LISTS = ("/", "/feed.xml", "/sitemap.xml", "/search?q=hello")
@@ -78,10 +78,10 @@ def test_the_cache_is_bounded_and_keeps_the_latest_pages(blog, monkeypatch):
 
     async def kept():
         with closing(PageCache(blog.db)) as pages:
+            edition = await pages.refresh()
             for key in range(20):
-                pages.put(key, blog.read(Edition.of), Reply("x" * 20_000))
-            found = await asyncio.gather(*map(pages.get, range(20)))
-        return [key for key, page in enumerate(found) if page]
+                pages.put(key, edition, Reply("x" * 20_000), set())
+            return [key for key in range(20) if pages.get(key)]
 
     assert asyncio.run(kept()) == [16, 17, 18, 19]
 
@@ -95,3 +95,16 @@ def test_pages_stay_right_when_the_database_drops_its_connections(reader, blog, 
     assert [reader.get(post.url).status_code for _ in range(3)] == [200] * 3
     blog.edit(post, status="draft")
     assert reader.get(post.url).status_code == 404
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_text_is_compressed_for_those_who_take_it(reader, publish):
+    for path in (publish().url, "/", "/theme/site.css"):
+        plain, refusing, packed = (
+            reader.get(path, headers={"Accept-Encoding": each})
+            for each in ("", "gzip;q=0.0", "br, gzip;q=0.5")
+        )
+        assert [r.headers.get("content-encoding") for r in (plain, refusing, packed)] == [None, None, "gzip"]
+        assert (packed.text, packed.headers["vary"]) == (plain.text, "accept-encoding")
+        assert int(packed.headers["content-length"]) < len(plain.content) / 2
+        assert packed.headers["etag"] != plain.headers["etag"]

@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import Select, delete, func, insert, select, union_all, update
+from sqlalchemy import BindParameter, Subquery, delete, func, insert, select, union_all, update
 from sqlalchemy.orm import Session
 
 from blogagent.encoders import Vectors
-from blogagent.models import IndexedPost, Post, RelatedEdition, RelatedPost, is_public
+from blogagent.models import IndexedPost, Post, RelatedEdition, RelatedPost
+from blogagent.services import subjects
 from blogagent.services.posts.passages import stored
 
 _KEPT = 6
+_EDITIONS_KEPT = 100
 _RELATED = 8_500  # a similarity, in ten-thousandths. This encoder gives even unrelated posts about 7,800.
 
 
@@ -52,11 +54,11 @@ def uncompared(session: Session) -> list[int]:
     return list(session.scalars(select(IndexedPost.post_id).where(~IndexedPost.compared)))
 
 
-def save(session: Session, nearest: dict[int, dict[int, int]]) -> bool:
-    """Whether any page may show other related posts now. Posts that were erased meanwhile are left out."""
-    old = select(RelatedPost.post_id, RelatedPost.other_id).where(RelatedPost.post_id.in_(nearest))
-    before = {(row.post_id, row.other_id) for row in session.execute(old)}
-    named = {*nearest, *(i for near in nearest.values() for i in near), *(i for _, i in before)}
+def save(session: Session, nearest: dict[int, dict[int, int]]) -> None:
+    """Posts that were erased meanwhile are left out."""
+    old = select(RelatedPost.post_id, RelatedPost.other_id, RelatedPost.similarity)
+    before = {tuple(row) for row in session.execute(old.where(RelatedPost.post_id.in_(nearest)))}
+    named = {*nearest, *(i for near in nearest.values() for i in near), *(row[1] for row in before)}
     statuses = dict(session.execute(select(Post.id, Post.status).where(Post.id.in_(named))).all())
     rows = [
         {"post_id": post_id, "other_id": other, "similarity": similarity}
@@ -68,29 +70,31 @@ def save(session: Session, nearest: dict[int, dict[int, int]]) -> bool:
     if rows:
         session.execute(insert(RelatedPost), rows)
     session.execute(update(IndexedPost).where(IndexedPost.post_id.in_(nearest)).values(compared=True))
-    moved = before ^ {(row["post_id"], row["other_id"]) for row in rows}
-    return any(statuses.get(one) == statuses.get(other) == "published" for one, other in moved)
-
-
-def show_on_pages(session: Session) -> None:
-    """Drops cached pages, so a job does it once, at its end."""
-    number = edition(session)
-    session.execute(delete(RelatedEdition))
-    session.execute(insert(RelatedEdition).values(number=number + 1))
+    moved = [pair[:2] for pair in before ^ {tuple(row.values()) for row in rows}]
+    if shown := {i for pair in moved if all(statuses.get(i) == "published" for i in pair) for i in pair}:
+        number = edition(session) + 1
+        session.execute(insert(RelatedEdition).values(number=number, post_ids=sorted(shown)))
+        session.execute(delete(RelatedEdition).where(RelatedEdition.number <= number - _EDITIONS_KEPT))
 
 
 def edition(session: Session) -> int:
-    return session.scalar(select(RelatedEdition.number)) or 0
+    return session.scalar(select(func.max(RelatedEdition.number))) or 0
 
 
-def public_ids(post_id: int, most: int) -> Select[int]:
-    """The nearest first. Both directions count, so that an old post leads to a new one."""
+def subjects_since(session: Session, number: int) -> set[str]:
+    """What later editions have done to public pages."""
+    later = session.scalars(select(RelatedEdition.post_ids).where(RelatedEdition.number > number)).all()
+    if len(later) >= _EDITIONS_KEPT:
+        return {subjects.EVERYTHING}
+    return {subjects.links_of(post_id) for post_ids in later for post_id in post_ids}
+
+
+def near(post_id: int | BindParameter[int]) -> Subquery:
+    """Ids and similarities. Both directions count, so that an old post leads to a new one."""
     pairs = union_all(
         select(RelatedPost.other_id.label("id"), RelatedPost.similarity).filter_by(post_id=post_id),
         select(RelatedPost.post_id, RelatedPost.similarity).filter_by(other_id=post_id),
     ).subquery()
-    near = (
+    return (
         select(pairs.c.id, func.max(pairs.c.similarity).label("similarity")).group_by(pairs.c.id).subquery()
     )
-    query = select(Post.id).join(near, near.c.id == Post.id).where(Post.kind == "post", is_public())
-    return query.order_by(near.c.similarity.desc(), Post.id).limit(most)

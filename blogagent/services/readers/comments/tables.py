@@ -7,6 +7,7 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Audience, Comment, Post, Tombstone
+from blogagent.services import subjects
 from blogagent.services.changes import ROWS, Delta, Names, Table
 from blogagent.services.changes.declaration import States
 from blogagent.services.people.access import Actor
@@ -51,6 +52,9 @@ class Comments(Table):
 
     def is_public(self, session: Session, delta: Delta) -> bool:
         return "approved" in (delta.was("status"), delta.now("status"))
+
+    def subjects(self, delta: Delta) -> Iterable[str]:
+        return subjects.comments(delta.first("post_id")), subjects.comments(delta.last("post_id"))
 
     def reasons_to_wait(self, session: Session, actor: Actor, delta: Delta) -> Iterator[str]:
         yield "it moderates or writes a comment"

@@ -4,13 +4,21 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
 from blogagent.models import Comment, Post, is_public
 from blogagent.models.posts import comments_are_open
+from blogagent.services import subjects
+from blogagent.services.rows import AnyRow
 from blogagent.services.site.settings import get_site
+
+_APPROVED = (
+    select(Comment)
+    .filter_by(post_id=bindparam("post"), status="approved")
+    .order_by(Comment.created_at, Comment.id)
+)
 
 
 @dataclass(frozen=True)
@@ -34,10 +42,10 @@ class Discussion:
     comments: list[Shown]  # each followed by its replies
 
 
-def discussion(session: Session, post: Post) -> Discussion:
+def discussion(session: Session, post: Post | AnyRow) -> Discussion:
     """A reply to a comment that is not shown stands by itself, so that it never seems to answer another."""
-    approved = select(Comment).filter_by(post_id=post.id, status="approved")
-    rows = {row.id: row for row in session.scalars(approved.order_by(Comment.created_at, Comment.id))}
+    subjects.note(session, subjects.comments(post.id))
+    rows = {row.id: row for row in session.scalars(_APPROVED, {"post": post.id})}
     replies: dict[int | None, list[Comment]] = defaultdict(list)
     for row in rows.values():
         replies[row.parent_id if row.parent_id in rows else None].append(row)
