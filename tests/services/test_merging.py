@@ -21,6 +21,7 @@ def merged(base, mine, theirs, keep="mine", field="content"):
         ("abcN", "abC", "abCN"),
         ("Nabc", "Abc", "NAbc"),
         ("aBc", "aBC", "aBC"),
+        ("abNc", "AbNc", "AbNc"),
     ],
 )
 def test_edits_to_different_paragraphs_or_lines_do_not_clash(gap, one, other, both):
@@ -44,6 +45,11 @@ def test_a_choice_decides_only_what_clashes(keep, kept):
 )
 def test_removing_what_the_other_edited_or_adding_at_one_place_clashes(mine, theirs):
     assert merged("a\n\nb\n\nc", mine, theirs)[1] == 1
+
+
+@pytest.mark.parametrize("added", "NT")
+def test_adding_where_the_other_added_and_rewrote_clashes(added):
+    assert merged("a\nb\nc", f"a\nb\n{added}\nc", "a\nb\nN\nC") == (f"a\nb\n{added}\nc", 1)
 
 
 def test_tags_are_merged_as_sets():

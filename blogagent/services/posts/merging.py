@@ -3,10 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import Any
-
-from merge3 import Merge3
+from difflib import SequenceMatcher
+from typing import Any, NamedTuple
 
 from blogagent.schemas.editor import Side, Values
 
@@ -49,15 +47,18 @@ class Merge:
         return self._decide(Clash(name, mine, theirs))
 
     def _passages(self, name: str, *texts: str) -> Iterator[str]:
-        # Line ends are parts of their own, so that edits to neighbouring lines do not touch.
-        base, mine, theirs = ([part for part in re.split(r"(\n+)", text) if part] for text in texts)
-        for group in Merge3(base, mine, theirs).merge_groups():
-            if group[0] != "conflict":
-                yield from group[1]
-            elif (both := _side_by_side(*group[1:])) is not None:
-                yield from both
+        base, mine, theirs = map(_parts, texts)
+        done = 0
+        for group in _overlapping([*_edits(base, mine, "mine"), *_edits(base, theirs, "theirs")]):
+            start, end = min(edit.start for edit in group), max(edit.end for edit in group)
+            ours, others = (_applied(base, start, end, group, side) for side in ("mine", "theirs"))
+            yield from base[done:start]
+            if len({edit.side for edit in group}) > 1 and ours != others:
+                yield self._decide(Clash(name, ours, others))
             else:
-                yield self._decide(Clash(name, "".join(group[2]), "".join(group[3])))
+                yield ours if group[0].side == "mine" else others
+            done = end
+        yield from base[done:]
 
     def _decide(self, clash: Clash) -> Any:
         self.clashes.append(clash)
@@ -66,20 +67,55 @@ class Merge:
         return clash.theirs if self.keep == "theirs" else clash.mine
 
 
-def _side_by_side(base: Parts, *sides: Parts) -> list[str] | None:
-    """Merge3 also reports edits that only touch, such as a new paragraph next to a rewritten one."""
-    (start, end, first), (later, last, second) = sorted(_edit(base, side) for side in sides)
-    if end > later or start == last:  # they overlap, or both add at one place
-        return None
-    return [*base[:start], *first, *base[end:later], *second, *base[last:]]
+class _Edit(NamedTuple):
+    """A stretch of the base's parts, and what one side has there."""
+
+    start: int
+    end: int
+    text: str
+    side: Side
+    reach: range  # the parts that the other side cannot edit without a clash
 
 
-def _edit(base: Parts, side: Parts) -> tuple[int, int, Parts]:
-    """The stretch of `base` that was replaced, and what stands there now."""
-    head = _common(base, side)
-    tail = _common(base[head:][::-1], side[head:][::-1])
-    return head, len(base) - tail, side[head : len(side) - tail]
+def _parts(text: str) -> Parts:
+    """Lines and the gaps around them, so that edits to neighbouring lines do not overlap."""
+    return ["", *filter(None, re.split(r"(\n+)", text)), ""]
 
 
-def _common(one: Parts, other: Parts) -> int:
-    return len(list(takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False))))
+def _is_gap(part: str) -> bool:
+    return not part.strip("\n")
+
+
+def _edits(base: Parts, edited: Parts, side: Side) -> Iterator[_Edit]:
+    for _, start, end, first, last in SequenceMatcher(_is_gap, base, edited).get_opcodes():
+        parts = edited[first:last]
+        if len(parts) == end - start:  # line for line
+            for at, part in enumerate(parts, start):
+                if part != base[at]:
+                    yield _Edit(at, at + 1, part, side, range(at, at + 1))
+        elif len(parts) < end - start:
+            yield _Edit(start, end, "".join(parts), side, range(start, end))
+        else:  # the new lines could have gone into the gap on either side
+            before, after = start > 0 and _is_gap(base[start - 1]), end < len(base) and _is_gap(base[end])
+            yield _Edit(start, end, "".join(parts), side, range(start - before, end + after))
+
+
+def _overlapping(edits: Sequence[_Edit]) -> list[list[_Edit]]:
+    groups: list[list[_Edit]] = []
+    reached = 0
+    for edit in sorted(edits, key=lambda edit: (edit.reach.start, edit.start, edit.end)):
+        if edit.reach.start >= reached:
+            groups.append([])
+        groups[-1].append(edit)
+        reached = max(reached, edit.reach.stop)
+    return groups
+
+
+def _applied(base: Parts, start: int, end: int, edits: Sequence[_Edit], side: Side) -> str:
+    """The stretch as one side has it."""
+    parts: list[str] = []
+    for edit in edits:
+        if edit.side == side:
+            parts += [*base[start : edit.start], edit.text]
+            start = edit.end
+    return "".join([*parts, *base[start:end]])
