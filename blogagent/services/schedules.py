@@ -72,6 +72,8 @@ def in_words(cron: str, zone: ZoneInfo) -> str:
 
 
 def _from_words(text: str) -> str:
+    if re.search(r"\b(every|each) (?!1 )(\d\w*|second|third|fourth) month\b", text):
+        raise ValueError(text)  # or its number would be taken for a day of the month
     for said, meant in _SAME_AS.items():
         text = re.sub(rf"\b({said})\b", meant, text)
     text = " ".join(text.split())
@@ -121,7 +123,12 @@ def _weekdays(text: str, next_day: bool) -> str:
     spans = []
     for part in re.sub(r" ?(?:\bto\b|\bthrough\b|-) ?", "-", text).split():
         first, _, last = part.partition("-")
-        spans.append(f"{number(first)}-{number(last) or 7}" if last else str(number(first)))
+        if not last:
+            spans.append(str(number(first)))
+        elif (start := number(first)) <= (end := number(last) or 7):
+            spans.append(f"{start}-{end}")
+        else:  # cron's ranges do not go past Sunday
+            spans += [str(day % 7) for day in range(start, end + 8)]
     return ",".join(spans)
 
 

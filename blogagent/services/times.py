@@ -10,7 +10,7 @@ from dateutil.relativedelta import relativedelta
 
 from blogagent import clock
 from blogagent.errors import Ambiguous
-from blogagent.text import quoted
+from blogagent.text import listed, quoted
 
 _NAMES = parser.parserinfo()
 _NUMBERS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
@@ -74,13 +74,13 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
         return clock.now() + timedelta(**{f"{found[2]}s": int(found[1])})
     if text.endswith((" utc", " gmt")):
         text, zone = text[:-4], ZoneInfo("UTC")
-    small_hours = re.search(r"night\b", text)
+    at_night = re.search(r"night\b", text)
     text, at, unsure = take_clock(text)
     now = clock.now().astimezone(zone).replace(tzinfo=None)
     text = " ".join(re.sub(r"\b(at|on|this|coming)\b", " ", text).split())
     if (weekday := _NAMES.weekday(text.removeprefix("next "))) is not None:
         ahead = (weekday - now.weekday()) % 7
-        if not ahead and (text.startswith("next ") or (at <= now.time() and not small_hours)):
+        if not ahead and (text.startswith("next ") or (at <= now.time() and not at_night)):
             ahead = 7
         day = now.date() + timedelta(ahead)
     elif found := re.fullmatch(r"(?:in )?(\d+) (day|week|month)s?(?: from (?:now|today))?", text):
@@ -99,19 +99,24 @@ def _instant(words: str, zone: ZoneInfo) -> datetime:
     if unsure:
         raise Ambiguous(f"Is that {at.hour}:{at:%M} am or pm?")
     # "Friday night at 1" and "Friday at midnight" fall on Saturday.
-    return localise(datetime.combine(day + timedelta(bool(small_hours) and at.hour < 6), at), zone)
+    return localise(datetime.combine(day + timedelta(bool(at_night) and at.hour < 6), at), zone)
 
 
 def take_clock(text: str) -> tuple[str, time, bool]:
     """The rest of the text, the time of day in it, and whether that could be am or pm."""
     text = re.sub(r"\b(noon|midday)\b", "12:00", text).replace("midnight", "12:00 night")
     text = text.replace("tonight", "today night")
-    part = found[1] if (found := _PART_OF_DAY.search(text)) else None
+    parts = set(_PART_OF_DAY.findall(text))
+    if len(parts) > 1:
+        raise Ambiguous(f"That names {listed(sorted(parts))}. Which one time did you mean?")
+    part = parts.pop() if parts else None
     text = _PART_OF_DAY.sub(" ", text)
     if not (found := _CLOCK.search(text)):
         return text, time(_DEFAULT_HOUR[part]), False
     digits = found[1] or found[4] or found[6] or found[7]
     hour, minute = int(digits), int(found[2] or found[5] or 0)
+    if hour == 12 and part in ("morning", "evening") and not found[3]:
+        raise Ambiguous(f"Is that 12:{minute:02} am or pm?")
     half = found[3] or (part and ("am" if part == "morning" or (part == "night" and hour % 12 < 6) else "pm"))
     if half and hour <= 12:
         hour = hour % 12 + (12 if half == "pm" else 0)
@@ -203,6 +208,8 @@ def _span(text: str, today: date, latest: date | None = None) -> Period:
         months = 6 if found[3] == "half" else 3
         number = int(found[1] or _ORDINALS.get(found[2], 0))
         first = date(int(found[4] or latest.year), (number - 1) * months + 1, 1)
+        if not found[4] and first > latest:
+            first -= _length(1, "year")
         return Period(first, first + _length(months, "month"))
     if text.startswith("last "):  # said in December, "last December" is a year ago
         latest = today.replace(day=1) - timedelta(1)
@@ -229,6 +236,8 @@ def _calendar(text: str, year: int) -> tuple[date, str, bool]:
     )
     has_year, has_month, has_day = one.year == other.year, one.month == other.month, one.day == other.day
     if one.time() != time() or not (has_month or (has_year and not has_day)) or not 1900 <= one.year <= 2200:
+        raise ValueError(text)
+    if has_year and not (short or str(one.year) in text):  # dateutil reads "1 Aug 9" as a day in 2009
         raise ValueError(text)
     unit = "day" if has_day else "month" if has_month else "year"
     return date(one.year if has_year else year, one.month, one.day), unit, has_year

@@ -18,6 +18,7 @@ LONDON = ZoneInfo("Europe/London")
         ("weekdays at 17:30", "30 17 * * 1-5"),
         ("every Mon-Fri 8am", "0 8 * * 1-5"),
         ("every Friday to Sunday", "0 9 * * 5-7"),
+        ("every Friday to Monday", "0 9 * * 5,6,0,1"),
         ("every weekend", "0 9 * * 6,0"),
         ("every Friday at midnight", "0 0 * * 6"),
         ("every day at midnight", "0 0 * * *"),
@@ -51,6 +52,9 @@ def test_schedules_are_read(words, cron):
     [
         ("every other Monday", "cannot keep"),
         ("every second Monday", "cannot keep"),
+        ("every second month", "cannot keep"),
+        ("every 3rd month on the 5th", "cannot keep"),
+        ("every morning and evening", "Which one time"),
         ("every 2 weeks", "cannot keep"),
         ("every 3 days", "cannot keep"),
         ("every 7 hours", "cannot keep"),

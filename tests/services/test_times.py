@@ -47,6 +47,9 @@ def test_a_time_is_read_in_the_blogs_zone(words, meant):
         ("10 July", "in the past"),
         ("today 8am", "in the past"),
         ("Friday at 9", "am or pm"),
+        ("Friday evening at 12", "am or pm"),
+        ("Friday evening at midnight", "Which one time"),
+        ("1 Aug 9.30", "When is"),
         ("01/02/2027", "day first or month first"),
         ("28 March 2027 01:30", "does not exist"),
         ("25 October 2026 01:30", "happens twice"),
@@ -76,6 +79,9 @@ def test_a_doubtful_time_is_asked_about(words, question):
         ("last week", "from 6 Jul 2026 to 12 Jul 2026"),
         ("the last 30 days", "from 16 Jun 2026 to 15 Jul 2026"),
         ("Q2 2024", "from 1 Apr 2024 to 30 Jun 2024"),
+        ("Q4", "from 1 Oct 2025 to 31 Dec 2025"),
+        ("Q3 to Q1 2026", "from 1 Jul 2025 to 31 Mar 2026"),
+        ("25/12/24", "on 25 Dec 2024"),
         ("first half of last year", "from 1 Jan 2025 to 30 Jun 2025"),
         ("between March and May 2025", "from 1 Mar 2025 to 31 May 2025"),
         ("November to February 2025", "from 1 Nov 2024 to 28 Feb 2025"),
@@ -88,7 +94,9 @@ def test_a_period_is_whole_days(words, meant):
     assert str(parse_period(words, LONDON)) == meant
 
 
-@pytest.mark.parametrize("words", ["lately", "2025 to 2020", "5", "0001", "last 99999 years", ""])
+@pytest.mark.parametrize(
+    "words", ["lately", "2025 to 2020", "5", "May 5th 6th", "0001", "last 99999 years", ""]
+)
 def test_an_unreadable_period_is_asked_about(words):
     with pytest.raises(Ambiguous):
         parse_period(words, LONDON)
