@@ -3,8 +3,8 @@ FROM python:3.11-slim-bookworm
 # The embedded model's engine is linked against OpenMP.
 RUN apt-get update && apt-get install --yes --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists/*
 
-# For example: --build-arg EXTRAS=otel,anthropic
-ARG EXTRAS=otel
+# For example: --build-arg EXTRAS=anthropic,large,otel
+ARG EXTRAS=large,otel
 COPY . /src
 RUN pip install --no-cache-dir --constraint /src/constraints.txt "/src[$EXTRAS]"
 

@@ -30,21 +30,17 @@ class Spared:
 def create_mock_users(
     session: Session, actor: Actor, count: int, *, seed: int | None = None, progress: Progress | None = None
 ) -> list[int]:
-    from faker import Faker  # slow to import, and most commands never need it
-
     actor.require("admin", "add people")
-    fake = Faker()
-    fake.seed_instance(seed)
+    people = mock_text.people(Random(seed))
     taken = set(session.scalars(select(User.slug)))
     emails = set(session.scalars(select(User.email)))
     ids = []
     for chunk in chunks(range(count)):
         users = []
         for _ in chunk:
-            name = f"{fake.first_name()} {fake.last_name()}"
+            name, bio = next(people)
             slug = free_slug(slugify(name), lambda slug: slug in taken or _email(slug) in emails)
             taken.add(slug)
-            bio = f"{fake.job()} in {fake.city()}. Writes about {fake.random.choice(mock_text.TAGS)}."
             users.append(User(name=name, slug=slug, email=_email(slug), bio=bio, mock=True))
         ids += _insert(session, users, progress)
     return ids

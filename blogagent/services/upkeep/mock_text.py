@@ -1,7 +1,23 @@
-"""Filler articles that read like a blog, where Faker's random words would not."""
+"""Made-up people, and filler articles that read like a blog."""
 
+from collections.abc import Iterator
+from itertools import product
 from random import Random
 
+_FIRST_NAMES = (
+    "Aisha Alvaro Amara Anders Anika Bianca Bruno Callum Carmen Chidi Dalia Declan Dmitri Elif Emeka Esther "
+    "Farid Fiona Gareth Greta Hamid Hiroshi Imogen Ingrid Isaac Jamal Joanna Kavya Kenji Lars Leila Lucia "
+    "Malik Mateo Mei Nadia Niamh Nikhil Olga Oscar Pablo Petra Rafael Rohan Selma Stefan Thandi Vera Xavier "
+    "Zara"
+)
+_LAST_NAMES = (
+    "Abbott Adeyemi Almeida Andersen Banerjee Bergstrom Bianchi Castillo Chowdhury Dalton Demir Dubois "
+    "Eriksen Farouk Ferreira Fitzgerald Gallagher Gupta Haddad Hoffmann Ibrahim Ivanova Jansen Kaplan "
+    "Kimura Laurent Lindqvist Macleod Mensah Moreau Mwangi Nakamura Navarro Nguyen Novak Osei Papadakis "
+    "Petrov Quinn Rahman Romano Sandoval Schneider Sorensen Thornton Varga Vasquez Watanabe Yilmaz Zhang"
+)
+_JOBS = "Architect Baker Carpenter Designer Engineer Florist Librarian Nurse Photographer Teacher Translator"
+_CITIES = "Accra Auckland Bergen Bristol Chennai Cork Krakow Lima Lyon Montreal Nairobi Osaka Porto Seattle"
 _SUBJECTS = {
     "food": "sourdough baking, fermenting, weeknight cooking, coffee roasting, batch cooking",
     "travel": "slow travel, travel by night train, island hopping, packing light, winter hiking, cycling",
@@ -65,6 +81,16 @@ _TIPS = (
     "Ask early",
     "Stop while it is fun",
 )
+
+
+def people(random: Random) -> Iterator[tuple[str, str]]:
+    """Names and bios without end. No name comes again until all have been used."""
+    names = list(product(_FIRST_NAMES.split(), _LAST_NAMES.split()))
+    while True:
+        random.shuffle(names)
+        for first, last in names:
+            job, city = random.choice(_JOBS.split()), random.choice(_CITIES.split())
+            yield f"{first} {last}", f"{job} in {city}. Writes about {random.choice(TAGS)}."
 
 
 def article(random: Random) -> tuple[str, str, str]:

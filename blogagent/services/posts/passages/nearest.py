@@ -1,7 +1,9 @@
 """The vectors in a process's memory. They only nominate posts, which are then scored from the database."""
 
+import logging
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import chain
@@ -21,6 +23,7 @@ Ids = NDArray[np.int64]
 Batch = tuple[Vectors, Ids]  # with the post of each vector
 # Past this many passages a scan's 1.5 KB for each is too much memory, long before it is too slow.
 MOST_SCANNED = 50_000
+_log = logging.getLogger(__name__)
 
 
 class Scan:
@@ -98,11 +101,20 @@ class VectorIndex:
         batches = _read(session, sorted(rows.keys() - self._loaded.keys()))
         if isinstance(scan := self.store, Scan):
             scan.add(_until_past(batches, MOST_SCANNED - len(scan.posts)))
-            if len(scan.posts) > MOST_SCANNED and find_spec("faiss"):
+            if len(scan.posts) > MOST_SCANNED and _has_faiss():
                 self.store, batches = Quantized(scan.vectors), chain([(scan.vectors, scan.posts)], batches)
         if first := next(batches, None):
             self.store.add(chain([first], batches))
         self._loaded = rows
+
+
+@cache  # so that it warns once
+def _has_faiss() -> bool:
+    if not (found := find_spec("faiss")):
+        _log.warning(
+            "On Linux, installing blogagent[large] cuts the memory for search by meaning to an eighth."
+        )
+    return bool(found)
 
 
 def _read(session: Session, row_ids: Sequence[int]) -> Iterator[Batch]:
