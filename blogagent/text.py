@@ -23,7 +23,7 @@ _SIGN_NAMES = {
     "*": " star ",
     ".": "dot",
 }
-_MARKUP = re.compile(r"[\\`\[<|~]|(?<! )\*|\*(?! )")
+_MARKUP = re.compile(r"[\\`\[<|~]|(?<! )\*|\*(?! )|(?<![^\W_])_(?=.*_(?![^\W_]))|&(?=#?\w+;)")
 
 
 def fold(text: str) -> str:
@@ -58,7 +58,8 @@ def quoted(text: str, length: int = 80) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = re.sub(r"\bpersons$", "people", noun + ("es" if noun.endswith("ss") else "s"))
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def duration(seconds: float) -> str:

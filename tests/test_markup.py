@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from blogagent import limits
-from blogagent.markup import opening_words, plain_words, render_post, render_reply
+from blogagent.markup import opening_words, plain_words, render_post, render_reply, with_absolute_links
 
 
 def soup(html):
@@ -164,3 +164,8 @@ def test_a_preview_says_what_it_did_not_load():
     notes = [note.text.partition(" not shown")[0] for note in page.select(".remote")]
     assert notes == ["[Image “A <cat>”", "[Video"]
     assert [tag.name for tag in page.select("img, video, audio, cat")] == ["audio"]
+
+
+def test_a_player_keeps_its_controls_in_a_feed():
+    html = with_absolute_links(render_post('<audio src="/a.mp3"></audio>'), "https://blog.example/posts/a")
+    assert soup(html).audio.attrs == {"src": "https://blog.example/a.mp3", "controls": "", "preload": "none"}

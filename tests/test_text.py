@@ -1,6 +1,9 @@
+from html import escape
+
 import pytest
 
-from blogagent.text import slugify
+from blogagent.markup import render_reply
+from blogagent.text import counted, plain, slugify
 
 
 @pytest.mark.parametrize(
@@ -21,3 +24,17 @@ from blogagent.text import slugify
 )
 def test_a_sign_that_is_part_of_a_name_is_spelt_in_its_slug(name, slug):
     assert slugify(name) == slug
+
+
+@pytest.mark.parametrize("text", ["__init__ and _why_", "&copy; or &#169;", "*a* [b](c) `d` ~~e~~ <f>"])
+def test_peoples_text_stays_text_in_markdown(text):
+    assert render_reply(plain(text)).strip() == f"<p>{escape(text)}</p>"
+
+
+def test_signs_that_mean_nothing_to_markdown_are_not_escaped():
+    assert plain("_posts, snake_case, Q&A, 2 * 3") == "_posts, snake_case, Q&A, 2 * 3"
+
+
+def test_nouns_take_their_own_plurals():
+    said = [counted(1, "person"), counted(2, "person"), counted(2, "address"), counted(1000, "post")]
+    assert said == ["1 person", "2 people", "2 addresses", "1,000 posts"]

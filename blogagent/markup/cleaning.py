@@ -46,6 +46,7 @@ _CLASSES = {
     "a": {"footnote-backref"},
 }
 _SCROLLS = {"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}}  # so the keyboard can scroll them
+_PLAYERS = {name: {"controls": "", "preload": "none"} for name in ("audio", "video")}
 _SCHEMES = {"http", "https", "mailto", "tel"}
 _OWN_FILE = re.compile(r"/[^/\\\s]\S*")
 # The sanitiser escapes "<" and quotes inside attributes, so this matches only real tags.
@@ -76,7 +77,8 @@ def without_tags(html: str, dropped: set[str]) -> str:
 
 def with_absolute_links(html: str, page: str) -> str:
     """For a feed, whose readers show a rendered body away from its page."""
-    return nh3.clean(html, TAGS, attributes=_ATTRIBUTES, url_relative=("rewrite_with_base", page))
+    base = ("rewrite_with_base", page)
+    return nh3.clean(html, TAGS, attributes=_ATTRIBUTES, set_tag_attribute_values=_PLAYERS, url_relative=base)
 
 
 def _not_loaded(element: re.Match[str]) -> str:
@@ -88,7 +90,6 @@ def _not_loaded(element: re.Match[str]) -> str:
 
 @cache
 def _post_cleaner(remote_images: bool) -> nh3.Cleaner:
-    player = {"controls": "", "preload": "none"}
     return nh3.Cleaner(
         TAGS,
         attributes=_ATTRIBUTES,
@@ -96,7 +97,7 @@ def _post_cleaner(remote_images: bool) -> nh3.Cleaner:
         allowed_classes=_CLASSES,
         url_schemes=_SCHEMES,
         attribute_filter=None if remote_images else _for_preview,
-        set_tag_attribute_values={"img": {"loading": "lazy"}, "audio": player, "video": player, **_SCROLLS},
+        set_tag_attribute_values={"img": {"loading": "lazy"}, **_PLAYERS, **_SCROLLS},
     )
 
 

@@ -90,7 +90,7 @@ def fix_findings(call: Call, given: Fixing) -> Result:
 
 def _by_kind(kinds: Mapping[FindingKind, int]) -> str:
     nouns = {kind: kind if " " in kind else f"“{kind}” finding" for kind in kinds}
-    counts = [counted(number, nouns[kind]).replace("persons", "people") for kind, number in kinds.items()]
+    counts = [counted(number, nouns[kind]) for kind, number in kinds.items()]
     return listed(counts, most=len(counts))
 
 

@@ -233,10 +233,15 @@ def read_status(written: str, known: dict[str, Status], note: Note) -> Status:
 
 
 def without_secrets(fields: dict[str, Any], note: Note) -> dict[str, Any]:
+    def within(value: Any) -> Any:
+        if isinstance(value, list):
+            return [within(item) for item in value]
+        return without_secrets(value, note) if isinstance(value, dict) else value
+
     kept = {}
     for name, value in fields.items():
         if _SECRET.search(name):
             note("Passwords and keys are left out", name, "field")
         else:
-            kept[name] = without_secrets(value, note) if isinstance(value, dict) else value
+            kept[name] = within(value)
     return kept

@@ -104,8 +104,4 @@ class Report(BaseModel):
 
 
 def counts(**numbers: int) -> list[str]:
-    return [
-        counted(number, noun).replace("persons", "people").replace("addresss", "addresses")
-        for noun, number in numbers.items()
-        if number
-    ]
+    return [counted(number, noun) for noun, number in numbers.items() if number]

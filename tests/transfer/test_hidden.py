@@ -123,6 +123,22 @@ def test_a_restricted_category_covers_those_below_it(tmp_path):
     assert [entry.status for entry in source.entries] == ["private", "published"]
 
 
+def test_a_restricted_part_of_a_reusable_block_holds_the_posts_that_show_it(tmp_path):
+    block = item(2, post_type="wp_block", body="[restrict]For members.[/restrict]")
+    [entry] = read(tmp_path, wxr(item(1, body='<!-- wp:block {"ref":2} /-->'), block)).entries
+    assert entry.status == "private"
+
+
+def test_a_certain_restriction_outweighs_a_doubtful_one(tmp_path):
+    export = wxr(item(1, body="[restrict]For members.[/restrict]", meta=[("premium", "1")]))
+    assert [tag.name for tag in read(tmp_path, export).entries[0].tags] == ["#restricted"]
+
+
+def test_a_password_is_left_out_however_deep_it_lies(tmp_path):
+    [entry] = read(tmp_path, {"a.md": page(logins="[{user: ada, password: word}]")}).entries
+    assert entry.extra == {"logins": [{"user": "ada"}]}
+
+
 def test_rules_that_are_kept_apart_from_the_posts_hold_them_all(tmp_path):
     assert read(tmp_path, wxr(item(1), item(2, post_type="memberpressrule"))).entries[0].status == "private"
 

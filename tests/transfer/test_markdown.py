@@ -1,5 +1,6 @@
 import io
 import zipfile
+from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -167,3 +168,17 @@ def test_a_post_that_jekyll_ignored_for_its_name_stays_hidden(tmp_path):
     names = [f"{DAY}-a.md", f"{DAY}-b.md", "idea.md"]
     source = read(tmp_path, {"_posts": dict.fromkeys(names, page(date=DAY))})
     assert [entry.status for entry in source.entries] == ["published", "published", "draft"]
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "Sun Mar 01 2020 10:00:00 GMT+0200",
+        "Sun Mar 01 2020 10:00:00 GMT+0200 (Eastern European Standard Time)",
+        "2020-03-01 10:00 UTC+2",
+        "2020-03-01 03:00:00 -0500 EST",
+    ],
+)
+def test_a_zones_name_beside_its_offset_does_not_change_the_time(tmp_path, written):
+    [entry] = read(tmp_path, {"a.md": page(date=written)}).entries
+    assert entry.date == datetime(2020, 3, 1, 8, tzinfo=UTC)

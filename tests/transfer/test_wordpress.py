@@ -111,6 +111,11 @@ def test_covers_galleries_and_reusable_blocks_may_come_later_in_the_file(tmp_pat
     assert entry.content == "Sign up.\n\n![](https://old.example/a.png?w=1&h=2)"
 
 
+def test_footnotes_may_have_numbers_for_ids(tmp_path):
+    [entry] = read(tmp_path, wxr(item(meta=[("footnotes", '[{"id": 1, "content": "Noted."}]')]))).entries
+    assert entry.content == "Text.\n\n1. Noted."
+
+
 def test_all_that_is_left_out_is_noted(tmp_path):
     body = '[contact-form id="3"] [sic] <script>x()</script> <!-- wp:latest-posts /-->'
     export = wxr(

@@ -17,24 +17,23 @@ _RULES = {"memberpressrule", "wc_membership_plan", "cc_restriction", "restrictio
 
 
 def own_restriction(item: Node, meta: dict[str, str]) -> Restriction | None:
-    body = item["content:encoded"]
-    if item["wp:post_password"]:
-        return Restriction("it had a password")
+    return Restriction("it had a password") if item["wp:post_password"] else restriction_in(meta)
+
+
+def body_restriction(body: str) -> Restriction | None:
     if found := _GATED_BODY.search(body):
         return Restriction(f"a part of it is inside {found[1] or found[2]}")
-    if restriction := restriction_in(meta):
-        return restriction
     names = (shortcode or block for shortcode, block in _ENCLOSING.findall(body))
     if name := next((n for n in names if sounds_restricting(n) or re.search("logged.?in|locker", n)), None):
         return Restriction(f"a part of it is inside {name}", certain=False)
-    return (
-        Restriction("a block of it has rules on who sees it", False) if _BLOCK_SETTINGS.search(body) else None
-    )
+    if _BLOCK_SETTINGS.search(body):
+        return Restriction("a block of it has rules on who sees it", certain=False)
+    return None
 
 
 def site_restriction(item: Node) -> Restriction | None:
     if item["wp:post_type"] in _RULES and item["wp:status"] == "publish":
         return Restriction(
-            f"the site has membership rules ({item['wp:post_type']}), which may cover it", False
+            f"the site has membership rules ({item['wp:post_type']}), which may cover it", certain=False
         )
     return None

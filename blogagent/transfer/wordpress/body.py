@@ -27,6 +27,7 @@ _SHORTCODE = re.compile(
 )
 _OPTION = re.compile(r"""([\w-]+)=(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _PLAYERS = {"audio", "embed", "video", "youtube", "vimeo", "tweet", "soundcloud", "gist"}
+_REUSED_BLOCK = re.compile(r'<!-- wp:block \{[^>]*?"ref":(\d+)[^>]*/-->')
 _LONE_URL = re.compile(r"^[ \t]*(https?://[^\s<>\"]+)[ \t]*$", re.M)
 
 
@@ -38,12 +39,14 @@ class Library:
     attached_to: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     blocks: dict[str, str] = field(default_factory=dict)
 
+    def with_blocks(self, body: str) -> str:
+        """The body with the reusable blocks that it refers to."""
+        return _REUSED_BLOCK.sub(lambda found: self.blocks.get(found[1], found[0]), body)
+
 
 def render(body: str, post_id: str, library: Library, note: Note) -> str:
     classic = "<!-- wp:" not in body
-    body = re.sub(
-        r'<!-- wp:block \{[^>]*?"ref":(\d+)[^>]*/-->', lambda m: library.blocks.get(m[1], m[0]), body
-    )
+    body = library.with_blocks(body)
     for name in re.findall(r"<!-- wp:([\w/-]+) (?:\{[^>]*\} )?/-->", body):
         if name != "footnotes":
             note("Blocks that WordPress fills in when it shows a page are left out", name)

@@ -26,7 +26,7 @@ from blogagent.transfer.records import (
     without_secrets,
 )
 from blogagent.transfer.restrictions import Restriction, hold
-from blogagent.transfer.wordpress.access import own_restriction, site_restriction
+from blogagent.transfer.wordpress.access import body_restriction, own_restriction, site_restriction
 from blogagent.transfer.wordpress.body import Library, render
 from blogagent.transfer.wordpress.comments import read_comments
 from blogagent.transfer.wordpress.terms import Terms
@@ -171,9 +171,9 @@ class _Reader:
 
     def _date(self, item: Node) -> datetime | None:
         instant = parse_date(item["wp:post_date_gmt"], UTC)
-        clock = parse_date(item["wp:post_date"], UTC)
-        if instant and clock and abs(clock - instant) <= timedelta(hours=14):
-            return instant.astimezone(timezone(clock - instant))
+        local = parse_date(item["wp:post_date"], UTC)
+        if instant and local and abs(local - instant) <= timedelta(hours=14):
+            return instant.astimezone(timezone(local - instant))
         return (
             instant
             or parse_date(item["wp:post_date"], self.zone)
@@ -226,13 +226,20 @@ class _Reader:
             entry.cover, entry.cover_alt = self.library.attachments.get(cover, ("", ""))
             if cover not in ("", "0") and not entry.cover:
                 note("Cover images that the export lacks are left out", "")
+            restriction = self._restriction(pending)
             html = render(entry.content, pending.number, self.library, note) + _footnotes(pending.footnotes)
             entry.content = to_markdown(html, note)
             self._lists(entry, pending.terms)
-            of_terms = next(filter(None, (self.terms.restriction(*term) for term in pending.terms)), None)
-            hold(entry, pending.restriction or of_terms or self.site_rule, self.source.notes)
+            hold(entry, restriction, self.source.notes)
             progress("Converting", done, len(self.pending))
         return self.source
+
+    def _restriction(self, pending: _Pending) -> Restriction | None:
+        """A certain one comes before a doubtful one, whose posts may all be released together."""
+        of_body = body_restriction(self.library.with_blocks(pending.entry.content))
+        of_terms = (self.terms.restriction(*term) for term in pending.terms)
+        found = filter(None, [pending.restriction, of_body, *of_terms, self.site_rule])
+        return max(found, key=lambda restriction: restriction.certain, default=None)
 
     def _lists(self, entry: Entry, terms: list[tuple[str, Label]]) -> None:
         found: Lists = {path: label for kind, label in terms for path in self.terms.addresses(kind, label)}
@@ -244,10 +251,9 @@ class _Reader:
         if entry.date and entry.kind == "post" and entry.status == "published":
             found |= dict.fromkeys(map(entry.date.strftime, ("/%Y", "/%Y/%m")), f"/archive/{entry.date:%Y}")
         # Without URL rewriting, every address but the home page's goes through index.php.
-        script = "/index.php" * ("/index.php/" in entry.address)
-        self.source.lists |= {
-            f"{self.source.prefix}{script * ('?' not in p)}{p}": to for p, to in found.items()
-        }
+        for path, target in found.items():
+            script = "/index.php" if "/index.php/" in entry.address and "?" not in path else ""
+            self.source.lists[f"{self.source.prefix}{script}{path}"] = target
 
     def _author(self, name: str) -> str:
         key = name.casefold()
@@ -258,7 +264,7 @@ class _Reader:
 
 def _footnotes(stored: str) -> str:
     try:
-        items = "".join(f'<li id="{escape(n["id"])}">{n["content"]}</li>' for n in json.loads(stored))
+        items = "".join(f'<li id="{escape(str(n["id"]))}">{n["content"]}</li>' for n in json.loads(stored))
     except (ValueError, TypeError, KeyError):  # none, or a plugin's field of the same name
         return ""
     return f"<ol>{items}</ol>" if items else ""

@@ -48,7 +48,7 @@ def _environment() -> Environment:
 
 def _unescaped(text: str) -> str:
     """Labels and refusals quote people's text as `text.plain` escaped it for Markdown."""
-    return re.sub(r"\\([\\`*\[<|~])", r"\1", text)
+    return re.sub(r"\\([\\`*\[<|~_&])", r"\1", text)
 
 
 @pass_context
