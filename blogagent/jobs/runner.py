@@ -40,7 +40,7 @@ class Runner:
         self._host, self._db, self._only = host, host.db, only
         self._runs: dict[int, Run] = {}
         self._workflows: Workflows | None = None
-        self._busy_at = self._pruned_at = self._sweep_at = self._backlog_at = 0.0
+        self._busy_at = self._pruned_at = self._uploads_at = self._backlog_at = 0.0
         self._backlog = self._rendered = 0
         self._closing, self._woken = False, threading.Event()
         self._thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
@@ -61,8 +61,8 @@ class Runner:
             try:
                 self._renew()
                 self._start_due()
-                self._tidy()
-                self._sweep()
+                self._prune_steps()
+                self._drop_uploads()
                 self._adopt_backlog()
                 self._render()
             except Unavailable:
@@ -111,7 +111,7 @@ class Runner:
                 raise
         return self._workflows
 
-    def _tidy(self) -> None:
+    def _prune_steps(self) -> None:
         def needed() -> set[int]:
             with self._db.read() as session:
                 return leases.with_steps(session)
@@ -121,15 +121,15 @@ class Runner:
             self._pruned_at = now
             self._workflows.prune(needed)
             if now - self._busy_at > REST_SECONDS and not self._runs:
-                self._rest()
+                self._close_workflows()
 
-    def _sweep(self) -> None:
+    def _drop_uploads(self) -> None:
         """Uploads that no job needs any more: a piece each second, while there are any."""
-        if time.monotonic() < self._sweep_at:
+        if time.monotonic() < self._uploads_at:
             return
         with self._db.read() as session:
             if not imports.any_to_drop(session):
-                self._sweep_at = time.monotonic() + REST_SECONDS
+                self._uploads_at = time.monotonic() + REST_SECONDS
                 return
         with self._db.write(wait=_LOCK_SECONDS) as session:
             imports.drop_some(session)
@@ -158,7 +158,7 @@ class Runner:
             with self._db.write(wait=_LOCK_SECONDS) as session:
                 write(session)
 
-    def _rest(self) -> None:
+    def _close_workflows(self) -> None:
         if workflows := self._workflows:
             self._workflows = None
             try:
@@ -178,7 +178,7 @@ class Runner:
                     run.renew(job)
                     job.lease_until = job.seconds_left = job.run_at = None
                     job.doing, job.attempt = "", job.attempt + 1
-        self._rest()
+        self._close_workflows()
 
     def _execute(self, job_id: int) -> None:
         """The body of a workflow. Leaving it by `Stopped` keeps its steps for whoever goes on."""
@@ -199,7 +199,7 @@ class Runner:
         finally:
             if self._runs.get(job_id) is run:
                 del self._runs[job_id]
-            self._sweep_at = 0
+            self._uploads_at = 0
             self.wake()
 
     def _end(self, run: Run, status: JobStatus) -> None:

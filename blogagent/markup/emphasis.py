@@ -19,10 +19,8 @@ def _loosen(state: StateInline, silent: bool) -> bool:
     rule = {"*": emphasis.tokenize, "~": strikethrough.tokenize}.get(state.src[start])
     if not (rule and rule(state, silent)):
         return False
-    before, after = (
-        state.src[start - 1] if start else " ",
-        state.src[state.pos] if state.pos < state.posMax else " ",
-    )
+    before = state.src[start - 1] if start else " "
+    after = state.src[state.pos] if state.pos < state.posMax else " "
     if _is_cjk(before) or _is_cjk(after):
         for delimiter in state.delimiters[known:]:
             delimiter.open, delimiter.close = not after.isspace(), not before.isspace()

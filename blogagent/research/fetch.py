@@ -37,9 +37,8 @@ class _Wanted:
 
 def headers_for(url: httpx2.URL, settings: Settings, purpose: str = _RESEARCH) -> dict[str, str]:
     """Wikimedia blocks programs that give no contact. Other sites are not told whose research this is."""
-    is_wiki = url.netloc == httpx2.URL(str(settings.wikipedia_url)).netloc or f".{url.host}".endswith(
-        ".wikipedia.org"
-    )
+    own_wiki = httpx2.URL(str(settings.wikipedia_url))
+    is_wiki = url.netloc == own_wiki.netloc or f".{url.host}".endswith(".wikipedia.org")
     contact = f"{quote(settings.contact, ':/@+?=&')}; " if settings.contact and is_wiki else ""
     return {"User-Agent": f"blogagent/{__version__} ({contact}{purpose})"}
 
@@ -118,7 +117,7 @@ async def _get_from(
             return response, b""
         if not response.is_success:
             raise Unavailable(f"it answered {response.status_code}")
-        if wanted.media_types and _kind(response) not in wanted.media_types:
+        if wanted.media_types and _media_type(response) not in wanted.media_types:
             raise Invalid("it is not a web page or plain text")
         body = bytearray()
         async for chunk in response.aiter_bytes():  # counted after decompression
@@ -128,7 +127,7 @@ async def _get_from(
         return response, bytes(body)
 
 
-def _kind(response: httpx2.Response) -> str:
+def _media_type(response: httpx2.Response) -> str:
     return str(response.headers.get("content-type", "text/html")).partition(";")[0].strip().lower()
 
 
@@ -139,7 +138,7 @@ def _page(url: httpx2.URL, response: httpx2.Response, body: bytes) -> Page:
 
     declared = [response.charset_encoding] if response.charset_encoding else []
     title, text = "", UnicodeDammit(body, declared, is_html=True).unicode_markup or ""
-    if "html" in _kind(response):
+    if "html" in _media_type(response):
         tree, text = trafilatura.load_html(text), ""
         if tree is not None:
             title = tree.findtext(".//title") or ""

@@ -32,7 +32,7 @@ Answer the question from these pages alone, in its language, in up to 8 points, 
 Give no points if the pages do not answer it. {_DATA}"""
 _RESTATE = "Answer the question in one or two short sentences. Use only facts from the text."
 _TOP_PAGES = 3
-_SKIM, _STUDY, _GLANCE = 1500, 5000, 600  # characters of a page: to choose, to summarise, for a small model
+_TO_CHOOSE, _TO_SUMMARISE, _FOR_SMALL_MODEL = 1500, 5000, 600  # characters of a page
 
 
 class Summary(BaseModel):
@@ -101,7 +101,7 @@ class Reader:
             except BlogError as error:
                 self.problems.append(f"{plain(url)} was skipped because {error}")
                 return f"Not read, because {error}."
-        return self._excerpt(self.pages[url], _SKIM) if url in self.pages else "Not read."
+        return self._excerpt(self.pages[url], _TO_CHOOSE) if url in self.pages else "Not read."
 
     async def _run_plan(self, queries: Sequence[str]) -> list[search.Hit]:
         """Code runs what was approved, so the plan is kept whatever the model does."""
@@ -154,7 +154,7 @@ class Reader:
         self.pages = dict(sorted(self.pages.items(), key=lambda item: order.get(item[0], -1)))
 
     async def _summarise(self) -> list[Point]:
-        excerpts = [self._excerpt(page, _STUDY) for page in self._distinct()]
+        excerpts = [self._excerpt(page, _TO_SUMMARISE) for page in self._distinct()]
         material = "\n\n".join([*excerpts, f"Question: {self.question}"])
         return (await self.calls.typed(Summary, _SUMMARISE, material)).points
 
@@ -162,7 +162,7 @@ class Reader:
         """A small model sees one short passage at a time, so code knows the source of each answer."""
         points = []
         for page in self._distinct():
-            found = passages.relevant(page.text, self._wanted(), _GLANCE)
+            found = passages.relevant(page.text, self._wanted(), _FOR_SMALL_MODEL)
             best = max(found, key=lambda passage: passages.overlap(passage, self._wanted()), default="")
             if passages.overlap(best, self._wanted()) or not self.searches:
                 material = f"Text: {' '.join(found)}\n\nQuestion: {self.question}"

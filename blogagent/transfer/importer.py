@@ -54,10 +54,10 @@ def import_path(
             write.recorder.expect(len(source.entries) - len(known))
             write.headline = f"Import {plain(name)}"
             report = Report(name=name, format=source.format, dry_run=dry_run)
-            pictures.source = deepcopy(source)  # writing changes it, and may have to be repeated
-            Writer(write.session, actor, pictures, report).write(keys, progress)
-            save_subscribers(write.session, pictures.source, report, progress)
-            report.notes = topics(pictures.source.notes)
+            copy = deepcopy(source)  # writing changes it, and may have to be repeated
+            Writer(write.session, actor, copy, pictures, report).write(keys, progress)
+            save_subscribers(write.session, copy, report, progress)
+            report.notes = topics(copy.notes)
             if dry_run:
                 raise _DryRun(report)
             return report

@@ -205,10 +205,8 @@ def _posts(session: Session, source: Source, users: dict[str, User]) -> Iterator
     names = dict(session.execute(select(User.id, User.name)).all())
     held = set(HELD_TAGS.values())
     tags = dict(session.execute(select(Tag.id, Tag.key)).all())
-    zone, by_post = (
-        site_settings.zone(session),
-        {post_id: entries[index] for index, post_id in matched.items()},
-    )
+    zone = site_settings.zone(session)
+    by_post = {post_id: entries[index] for index, post_id in matched.items()}
     for post in load(session, Post, sorted(by_post)):
         entry = by_post[post.id]
         bylines = {users[key].name if key in users else source.people[key].name for key in entry.authors}

@@ -25,7 +25,7 @@ from blogagent.services.site.images import all_images, image_bytes
 from blogagent.services.site.settings import get_site
 from blogagent.text import listed, slugify
 from blogagent.transfer.native import comments, views
-from blogagent.transfer.native.reader import MANIFEST, Bookkeeping, FrontMatter, Manifest, Member, Topic
+from blogagent.transfer.native.reader import MANIFEST, Bookkeeping, FrontMatter, Manifest, ManifestTag, Member
 from blogagent.transfer.parsing.front_matter import dump_fields
 from blogagent.transfer.report import counts
 from blogagent.transfer.saving.addresses import Slugs
@@ -96,15 +96,13 @@ def _write(session: Session, folder: Path) -> Exported:
         subscribers=private.write(session, folder),
         site=get_site(session).model_dump(),
         people=[Member.model_validate(user, from_attributes=True) for user in users.values()],
-        tags=[Topic.model_validate(tag, from_attributes=True) for tag in tags.values()],
+        tags=[ManifestTag.model_validate(tag, from_attributes=True) for tag in tags.values()],
         views_counted=[(span.first, span.last or spans.today(session)) for span in spans.all_spans(session)],
     )
     views.write_views(session, folder / views.FILE)
     _save(folder / MANIFEST, dump_fields(manifest.model_dump(mode="json", exclude_defaults=True)).encode())
-    exported, redirects = (
-        Exported(people=len(users), images=len(images), subscribers=total(session, Subscriber)),
-        [f"{path} {target} 301\n" for path, target in moved.items()],
-    )
+    exported = Exported(people=len(users), images=len(images), subscribers=total(session, Subscriber))
+    redirects = [f"{path} {target} 301\n" for path, target in moved.items()]
     names = Slugs([])  # slugs that differ only in case are one file name on some systems
     for post in load(session, Post, session.scalars(select(Post.id).order_by(Post.id)).all()):
         text = f"---\n{dump_fields(_fields(post, users, tags))}---\n\n{post.content}"

@@ -71,7 +71,7 @@ class Member(_Lenient):
     created_at: AwareDatetime | None = None
 
 
-class Topic(_Lenient):
+class ManifestTag(_Lenient):
     name: str
     slug: str = ""
     internal: bool = False
@@ -81,7 +81,7 @@ class Manifest(_Lenient):
     format: Literal[1]
     site: dict[str, str | bool] = {}
     people: list[Member] = []
-    tags: list[Topic] = []
+    tags: list[ManifestTag] = []
     images: dict[str, str] = {}
     """What each image and linked file was called when it was uploaded."""
     redirects: dict[str, str] = {}

@@ -66,6 +66,11 @@ def to_markdown(html: str, note: Note) -> str:
         return str(soup)
 
 
+def fence_for(code: str) -> str:
+    """Longer than any run of backticks in it."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
 def _tidy(soup: BeautifulSoup, note: Note) -> None:
     comments = [node for node in soup.descendants if isinstance(node, Comment)]
     pending, tags = list(soup.contents), []
@@ -87,7 +92,7 @@ def _tidy(soup: BeautifulSoup, note: Note) -> None:
             tag.unwrap()  # so that text is escaped whole, not in pieces
     for tag in tags:
         # A Markdown break needs text on both sides, or its backslash shows.
-        if tag.name == "br" and not (_inline(tag.previous_siblings) and _inline(tag.next_siblings)):
+        if tag.name == "br" and not all(map(_has_inline_content, (tag.previous_siblings, tag.next_siblings))):
             tag["data-edge"] = "1"
     soup.smooth()
 
@@ -136,7 +141,7 @@ def _reshape(soup: BeautifulSoup, tag: Tag, classes: set[str], note: Note) -> No
         tag.wrap(soup.new_tag("pre"))
 
 
-def _inline(siblings: Any) -> bool:
+def _has_inline_content(siblings: Any) -> bool:
     for node in siblings:
         if node.name in _BLOCKS or node.name in ("figure", "hr", "dl", "details"):
             return False
@@ -176,9 +181,7 @@ def _destination(tag: Tag, attribute: str) -> str:
 
 def _emphasis(mark: str, name: str) -> Any:
     def convert(self: Any, el: Tag, text: str, parent_tags: set[str]) -> str:
-        if "_noformat" in parent_tags or not text.strip():
-            return text
-        if "\n\n" in text.strip() or el.name in parent_tags:
+        if parent_tags & {"_noformat", el.name} or not text.strip() or "\n\n" in text.strip():
             return text
         before, after, inner = chomp(text)
         # Markdown's marks do not hold beside another mark, or between punctuation and a letter.
@@ -251,7 +254,7 @@ class _Converter(MarkdownConverter):
         classes = " ".join(name for tag in (el, el.code) if tag for name in tag.get_attribute_list("class"))
         found = _LANGUAGE.search(classes)
         language = found[1] if found else re.sub(r"[^\w+#-]", "", str(el.get("lang", "")))
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        fence = fence_for(text)
         code = text.strip("\n")
         return f"\n\n{fence}{language}\n{code}\n{fence}\n\n"
 

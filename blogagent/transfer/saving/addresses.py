@@ -49,7 +49,7 @@ def place(session: Session, entries: Sequence[Entry], matched: dict[int, int], n
         for index in new:
             entry = entries[index]
             holder = entries[expected.get(f"/{entry.kind}s/{entry.slug}".casefold(), index)]
-            is_free = holder is entry or (holder.status != "published" == entry.status)
+            is_free = holder is entry or (entry.status == "published" and holder.status != "published")
             if index not in places and (renaming or (is_free and entry.slug not in slugs.taken)):
                 slug = slugs.take(entry.slug, numbered=renaming)
                 places[index] = Place(slug, f"/{entry.kind}s/{slug}")

@@ -30,16 +30,16 @@ def add_comments(session: Session, source: Source, slugs: Sequence[str], users: 
     ids = {(post_id, key): comment_id for post_id, key, comment_id in here}
     removed, new = set(_removed(session)), dict[Key, Remark]()
     for entry, slug in zip(source.entries, slugs, strict=True):
-        told = Counter[str]()
+        noted = Counter[str]()
         for remark in entry.comments:
             if (key := (post_ids[slug], storable(remark.key))) in ids or key in new:
                 continue
             if key in removed:
-                told["Comments that were deleted here are not brought back"] += 1
-            elif _fit(remark, told):
+                noted["Comments that were deleted here are not brought back"] += 1
+            elif _fit(remark, noted):
                 remark.date = remark.date or entry.date
                 new[key] = remark
-        note_comments(source.notes.about(entry), told)
+        note_comments(source.notes.about(entry), noted)
     now = clock.now()
     for chunk in chunks(sorted(new, key=lambda key: new[key].date or now)):
         rows = [_row(key, new[key], users.get(new[key].author.casefold())) for key in chunk]
@@ -68,17 +68,17 @@ def _removed(session: Session) -> Iterator[Key]:
     yield from ((int(t.source_key or 0), t.identity or "") for t in tombstones.of_kind(session, "comment"))
 
 
-def _fit(remark: Remark, told: Counter[str]) -> bool:
+def _fit(remark: Remark, noted: Counter[str]) -> bool:
     """Whether anything is left of it."""
     name, remark.content = storable(remark.name), tidy(storable(remark.content))
     if address := valid_email(name):  # names are public, and addresses are not
         name, remark.email = name.partition("@")[0], remark.email or address
     remark.name = clip(name, limits.COMMENTER_CHARACTERS) or "Anonymous"
     if len(remark.content) > _LONGEST:
-        told[f"Comments longer than {_LONGEST:,} characters are cut"] += 1
+        noted[f"Comments longer than {_LONGEST:,} characters are cut"] += 1
         remark.content = remark.content[:_LONGEST]
     if not remark.content:
-        told["Comments with no text are left out"] += 1
+        noted["Comments with no text are left out"] += 1
     if remark.date and not 1900 <= remark.date.year <= 2200:
         remark.date = None
     return bool(remark.content)

@@ -48,11 +48,7 @@ def _fit_text(entry: Entry, note: Note) -> None:
     entry.title = _shortened(storable(entry.title).strip(), 300, "title", note)
     entry.excerpt = _shortened(entry.excerpt, 2000, "excerpt", note)
     entry.cover_alt = _shortened(entry.cover_alt, 500, "cover description", note)
-    entry.content, entry.cover, entry.guid = (
-        storable(entry.content),
-        storable(entry.cover),
-        storable(entry.guid),
-    )
+    entry.content, entry.cover, entry.guid = map(storable, (entry.content, entry.cover, entry.guid))
     entry.address, *entry.aliases = map(storable, [entry.address, *entry.aliases])
     entry.extra = json.loads(storable(json.dumps(entry.extra, ensure_ascii=False)))
     entry.tags = [

@@ -21,11 +21,8 @@ class Sections:
         same = [name for name in self.headings if _letters(name) == wanted]
         begun = [name for name in self.headings if name.endswith("-") and len(_letters(name)) > 3]
         begun = [name for name in begun if wanted.startswith(_letters(name))]
-        return (
-            f"#{found}"
-            if (found := next(iter(same), None) or max(begun, key=len, default=None))
-            else fragment
-        )
+        found = same[0] if same else max(begun, key=len, default=None)
+        return f"#{found}" if found else fragment
 
 
 def _letters(text: str) -> str:

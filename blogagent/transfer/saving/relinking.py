@@ -18,7 +18,7 @@ from blogagent.links import (
     rewrite_links,
     split_url,
 )
-from blogagent.transfer.records import Entry, Note
+from blogagent.transfer.records import Entry, Note, Source
 from blogagent.transfer.saving.addresses import Place
 from blogagent.transfer.saving.fragments import Sections
 from blogagent.transfer.saving.pictures import UNUSABLE, Pictures
@@ -33,6 +33,7 @@ _FILE_NAME = re.compile(
 class Relinker:
     def __init__(
         self,
+        source: Source,
         pictures: Pictures,
         places: Sequence[Place],
         archives: dict[str, str],
@@ -43,8 +44,7 @@ class Relinker:
 
         `store` keeps an image or a file, and gives its URL.
         """
-        self.source = source = pictures.source
-        self.pictures, self.archives, self.store = pictures, archives, store
+        self.source, self.pictures, self.archives, self.store = source, pictures, archives, store
         pairs = list(zip(source.entries, places, strict=True))
         self.by_path = {old_path(a): found.path for entry, found in pairs for a in entry.aliases}
         self.by_path |= {

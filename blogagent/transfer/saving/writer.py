@@ -24,7 +24,7 @@ from blogagent.services.rows import chunks, exists
 from blogagent.services.site import settings as site_settings
 from blogagent.services.site.images import add_image
 from blogagent.text import slugify
-from blogagent.transfer.records import Byline, Entry, Label, Person, Progress
+from blogagent.transfer.records import Byline, Entry, Label, Person, Progress, Source
 from blogagent.transfer.report import Report
 from blogagent.transfer.saving import translations
 from blogagent.transfer.saving.addresses import Place, Slugs, place
@@ -44,9 +44,11 @@ _JOINT = "Bylines that seem to name several people count as one person each"
 
 
 class Writer:
-    def __init__(self, session: Session, actor: Actor, pictures: Pictures, report: Report) -> None:
+    def __init__(
+        self, session: Session, actor: Actor, source: Source, pictures: Pictures, report: Report
+    ) -> None:
         self.session, self.actor, self.pictures, self.report = session, actor, pictures, report
-        self.source = pictures.source
+        self.source = source
         self.users: dict[str, User] = {}
         self.tags = {tag.key: tag for tag in session.scalars(select(Tag))}
         self.archives: dict[str, str] = {}
@@ -68,7 +70,7 @@ class Writer:
         self._note_changed(matched, keys)
         places = place(self.session, entries, matched, notes)
         lists = list_addresses(self.source, self._page_of)
-        relinker = Relinker(self.pictures, places, self.archives, lists, self._store_image)
+        relinker = Relinker(self.source, self.pictures, places, self.archives, lists, self._store_image)
         for file in self.source.images:
             try:
                 self._store_image(file)
@@ -199,12 +201,8 @@ class Writer:
         except ValidationError as error:
             raise Invalid(f"The export's settings cannot be used: {problems(error)}.") from None
         (key, person), owner = owners[0], self.session.get_one(User, OWNER_ID)
-        owner.name, owner.slug, owner.email, owner.bio = (
-            person.name,
-            person.slug or owner.slug,
-            person.email,
-            person.bio,
-        )
+        owner.name, owner.email, owner.bio = person.name, person.email, person.bio
+        owner.slug = person.slug or owner.slug
         for name, value in _given(person.verbatim).items():
             setattr(owner, name, value)
         return {key: owner}

@@ -44,7 +44,7 @@ def find_generator(folder: Path, files: Sequence[Path], notes: Notes) -> Generat
     )
     root = next(holding, None) or next((root for root in roots if root in configs), folder)
     texts = [file for file in texts if file.is_relative_to(root)]
-    generator = _by_settings(root, configs.get(root, [])) or _by_files(root, texts, root in configs)
+    generator = _by_settings(root, configs.get(root, [])) or _by_files(root, texts)
     return generator(root, files, notes)
 
 
@@ -66,7 +66,7 @@ def _by_settings(root: Path, configs: list[Path]) -> type[Generator] | None:
     return Hexo if in_source or _HEXO_SETTING.search(own) else Jekyll
 
 
-def _by_files(root: Path, texts: list[Path], configured: bool) -> type[Generator]:
+def _by_files(root: Path, texts: list[Path]) -> type[Generator]:
     posts = [
         file for file in texts if {"_posts", "_drafts"}.intersection(file.relative_to(root.parent).parts)
     ]

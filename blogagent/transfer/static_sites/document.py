@@ -56,6 +56,11 @@ class Document:
         )
 
 
+def name_in(folder: Path, path: Path) -> PurePosixPath | None:
+    """None for a path outside the folder."""
+    return PurePosixPath(path.relative_to(folder).as_posix()) if path.is_relative_to(folder) else None
+
+
 def lowered(fields: object) -> Fields:
     """Hugo and Pelican ignore the case of a field's name."""
     return {str(name).lower(): value for name, value in fields.items()} if isinstance(fields, dict) else {}

@@ -63,7 +63,7 @@ def _cover(document: Document, generator: Generator) -> tuple[str, str, str]:
         url = next((cover[key] for key in keys if isinstance(cover.get(key), str) and cover[key]), "")
         url = file_of(resources[url]) if url in resources else url
         if url and (name in _COVERS or is_image_file(url)):
-            return name * (name in _COVERS), url, str(cover.get("alt") or "")
+            return name if name in _COVERS else "", url, str(cover.get("alt") or "")
     for name, resource in resources.items():
         if _COVER_NAME.fullmatch(name):
             return "", file_of(resource), str(nested(resource, "title") or "")

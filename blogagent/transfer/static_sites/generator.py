@@ -1,10 +1,11 @@
 """What the reader asks of a site's generator. The answers given here are those for plain Markdown."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from blogagent.errors import Invalid
 from blogagent.links import CODE, split_url
@@ -21,13 +22,12 @@ from blogagent.transfer.static_sites.document import (
     Fields,
     as_list,
     lowered,
+    name_in,
     nested,
     split_terms,
 )
 from blogagent.transfer.static_sites.layout import POST_FOLDERS, Layout
 from blogagent.transfer.static_sites.liquid import Liquid
-
-UNUSED_SETTINGS = "Settings that cannot be read are not used"
 
 _MACHINERY = {"archetypes", "layouts", "templates", "themes", "vendor", "_includes", "_layouts"}
 _LIQUID = re.compile(r"\{\{ *(site|page)\.|\| *(relative|absolute)_url|\{%-? *(assign|capture|include|if) ")
@@ -80,9 +80,8 @@ class Generator:
 
     def locate(self, path: Path) -> Document | None:
         """None for a file that is not content."""
-        if not path.is_relative_to(self.content):
+        if not (name := name_in(self.content, path)):
             return None
-        name = PurePosixPath(path.relative_to(self.content).as_posix())
         if self.content == self.root and name.parts[0] in _MACHINERY:
             return None
         is_posts_folder = self.content.name in POST_FOLDERS and not self.config
@@ -175,10 +174,18 @@ class Generator:
             text = decode(self.files[name].read_bytes())
             return parse_fields(text, syntax_of(name))
         except Invalid as error:
-            self.notes.add(UNUSED_SETTINGS, f"{name}: {error}", "file")
-            if may_hide:
-                self.doubts[self.root] = f"{name}, which may hide posts, cannot be read"
+            self.note_unreadable(name, error, may_hide=may_hide)
             return {}
+
+    def note_unreadable(self, name: str, error: Invalid, *, may_hide: bool = True) -> None:
+        self.notes.add("Settings that cannot be read are not used", f"{name}: {error}", "file")
+        if may_hide:
+            self.doubts[self.root] = f"{name}, which may hide posts, cannot be read"
+
+    def folder(self, setting: object, default: Path) -> Path:
+        """The one that a setting names, if it lies in the site."""
+        folder = Path(posixpath.normpath(self.root / str(setting or default)))
+        return folder if folder.is_relative_to(self.root) and folder.is_dir() else default
 
     def named(self, pattern: str) -> list[str]:
         return [name for name in self.files if re.fullmatch(pattern, name)]

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from hashlib import sha1
 from math import ceil
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from blogagent.links import is_image_file
 from blogagent.transfer.parsing.permalinks import date_parts, fill, joined
@@ -19,6 +19,7 @@ from blogagent.transfer.static_sites.document import (
     is_yes,
     lowered,
     matches_glob,
+    name_in,
     nested,
     split_terms,
 )
@@ -37,16 +38,14 @@ class Hexo(Generator):
         self.set_url(config.get("url"))
         self.prefix = joined(str(config.get("root") or self.prefix)).rstrip("/")
         self.language = str(next(iter(as_list(config.get("language"))), ""))
-        source = Path(posixpath.normpath(self.root / str(config.get("source_dir") or "source")))
-        self.content = source if source.is_relative_to(self.root) and source.is_dir() else self.root
+        self.content = self.folder(config.get("source_dir") or "source", self.root)
 
     def served(self) -> list[Path]:
         return [self.content]
 
     def excludes(self, path: Path) -> str | None:
-        if not path.is_relative_to(self.content):
+        if not (name := name_in(self.content, path)):
             return None
-        name = PurePosixPath(path.relative_to(self.content).as_posix())
 
         def among(setting: str) -> bool:
             globs = (str(glob).removeprefix("./") for glob in as_list(self.config.get(setting)))
@@ -56,17 +55,14 @@ class Hexo(Generator):
         for setting in ("exclude", "ignore", *["skip_render"] * (path.suffix in self.suffixes)):
             if among(setting):
                 return f"`{setting}` names it"
-        parts = name.parts[name.parts[0] in _POSTS :]
-        return (
-            "its name or folder starts with _"
-            if any(p[0] == "_" for p in parts) and not among("include")
-            else None
-        )
+        parts = name.parts[1:] if name.parts[0] in _POSTS else name.parts
+        is_skipped = any(part[0] == "_" for part in parts) and not among("include")
+        return "its name or folder starts with _" if is_skipped else None
 
     def site_lists(self) -> Lists:
         found: Lists = {str(path): "/feed.xml" for path in as_list(nested(self.config, "feed", "path"))}
         home = str(nested(self.config, "index_generator", "path") or "")
-        return found | {home: "/", self._folder("archive"): "/archive"}
+        return found | {home: "/", self._list_dir("archive"): "/archive"}
 
     def later_pages(self, address: str, target: object, posts: int) -> list[str]:
         folder = str(self.config.get("pagination_dir") or "page")
@@ -105,7 +101,7 @@ class Hexo(Generator):
         def translate(tag: Tag, note: Note) -> str | None:
             if tag.written.startswith("{{"):
                 return document.text(tag.name.removeprefix("page.").lower()) or None
-            return self._own_tag(tag) or shortcodes.usual(tag, note) or shortcodes.salvage(tag, note)
+            return self._own_tag(tag) or shortcodes.as_markdown(tag, note)
 
         is_off = "disablenunjucks" in document.fields and not is_no(document.fields["disablenunjucks"])
         return text if is_off else shortcodes.expand(text, translate, note)
@@ -129,21 +125,20 @@ class Hexo(Generator):
         )
         if document.date:
             values["timestamp"] = seconds = int(document.date.timestamp())
-            values["hash"] = sha1(f"{named['title']}{seconds}".encode(), usedforsecurity=False).hexdigest()[
-                :12
-            ]
+            digest = sha1(f"{named['title']}{seconds}".encode(), usedforsecurity=False)
+            values["hash"] = digest.hexdigest()[:12]
         return [fill(str(self.config.get("permalink") or ":year/:month/:day/:title/"), values)]
 
     def lists(self, document: Document, entry: Entry) -> Lists:
         found: Lists = {
-            joined(self._folder("category"), path): Label(name)
+            joined(self._list_dir("category"), path): Label(name)
             for path, name in self._categories(document).items()
         }
         for name in self.terms(document, "tags") or self.terms(document, "tag"):
-            found[joined(self._folder("tag"), self._term_slug(name, "tag"))] = Label(name)
+            found[joined(self._list_dir("tag"), self._term_slug(name, "tag"))] = Label(name)
         if entry.date and entry.kind == "post":
             for period in ("%Y", "%Y/%m"):
-                found[joined(self._folder("archive"), entry.date.strftime(period))] = (
+                found[joined(self._list_dir("archive"), entry.date.strftime(period))] = (
                     f"/archive/{entry.date:%Y}"
                 )
         return found
@@ -154,10 +149,8 @@ class Hexo(Generator):
     def _own_tag(self, tag: Tag) -> str | None:
         if not tag.unnamed:
             return None
-        first, label = (
-            tag.unnamed[0],
-            " ".join(word for word in tag.unnamed[1:] if word not in ("true", "false")),
-        )
+        first = tag.unnamed[0]
+        label = " ".join(word for word in tag.unnamed[1:] if word not in ("true", "false"))
         match tag.name:
             case "asset_img" | "img" if file := next(filter(is_image_file, tag.unnamed), None):
                 after = tag.unnamed[tag.unnamed.index(file) + 1 :]
@@ -215,7 +208,7 @@ class Hexo(Generator):
         mapped = nested(self.config, f"{kind}_map", name.lower()) or name
         return _in_case(_slugize(str(mapped)), self.config.get("filename_case"))
 
-    def _folder(self, kind: str) -> str:
+    def _list_dir(self, kind: str) -> str:
         usual = {"tag": "tags", "category": "categories", "archive": "archives"}
         return str(self.config.get(f"{kind}_dir") or usual[kind])
 

@@ -17,6 +17,7 @@ from blogagent.transfer.static_sites.document import (
     is_yes,
     lowered,
     matches_glob,
+    name_in,
     nested,
 )
 from blogagent.transfer.static_sites.generator import Generator, numbered
@@ -67,8 +68,7 @@ class Hugo(Generator):
         if any(pattern.search(spelling) for pattern in self.ignored for spelling in spellings):
             return "`ignoreFiles` names it"
         for folder, mount in self.mounts:
-            if path.is_relative_to(folder):
-                inside = PurePosixPath(path.relative_to(folder).as_posix())
+            if inside := name_in(folder, path):
                 return None if _is_mounted(inside, mount) else "its mount leaves it out"
         return None
 
@@ -119,7 +119,7 @@ class Hugo(Generator):
         disabled = [str(name).lower() for name in as_list(self.config.get("disablelanguages"))]
         if code in disabled or is_yes(nested(self.languages, code, "disabled")):
             return f"the language {code} is switched off"
-        if any(is_yes(section.fields.get("draft")) for section in self.layout.sections_above(document)):
+        if self.layout.is_in_draft_section(document):
             return "its section is a draft"
         return super().unpublished(document)
 
@@ -135,7 +135,7 @@ class Hugo(Generator):
             if tag.name == "param" and tag.unnamed:
                 names = tag.unnamed[0].lower().split(".")
                 return str(nested(document.fields, *names) or nested(self.config, "params", *names) or "")
-            return shortcodes.usual(tag, note) or shortcodes.salvage(tag, note)
+            return shortcodes.as_markdown(tag, note)
 
         return shortcodes.expand(text, translate, note)
 

@@ -116,5 +116,5 @@ def _date_part(name: str, date: datetime) -> str | None:
         return f"{date:%j}".lstrip("0")
     if not re.fullmatch(f"(?:{_GO_PART})+", name):
         return None
-    parts = re.findall(_GO_PART, name)
-    return "".join(date.strftime(_GO_CODES[part]).lstrip("0" * (len(part) == 1)) for part in parts)
+    parts = [(part, date.strftime(_GO_CODES[part])) for part in re.findall(_GO_PART, name)]
+    return "".join(text.lstrip("0") if part in ("1", "2") else text for part, text in parts)

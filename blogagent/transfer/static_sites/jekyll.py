@@ -24,6 +24,7 @@ from blogagent.transfer.static_sites.document import (
     is_yes,
     lowered,
     matches_glob,
+    name_in,
     nested,
     split_terms,
 )
@@ -54,8 +55,7 @@ class Jekyll(Generator):
         if base := str(config.get("baseurl") or config.get("root") or "").strip("/"):
             self.prefix = joined(re.sub(r"^\w+://[^/]*", "", base)).rstrip("/")
         self.language = str(config.get("lang") or config.get("locale") or config.get("language") or "")
-        source = Path(posixpath.normpath(self.root / str(config.get("source") or "")))
-        self.content = source if source.is_relative_to(self.root) and source.is_dir() else self.root
+        self.content = self.folder(config.get("source"), self.root)
         listed = config.get("collections")
         self.collections = lowered(listed) or dict.fromkeys(map(str, as_list(listed)))
 
@@ -63,9 +63,8 @@ class Jekyll(Generator):
         return [self.content]
 
     def excludes(self, path: Path) -> str | None:
-        if not path.is_relative_to(self.content):
+        if not (name := name_in(self.content, path)):
             return None
-        name = PurePosixPath(path.relative_to(self.content).as_posix())
         steps = [str(step) for step in (name, *name.parents[:-1])]
 
         def among(patterns: list[object]) -> bool:

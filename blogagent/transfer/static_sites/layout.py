@@ -47,6 +47,9 @@ class Layout:
             sections = [index for index in self.indexes.get(folder, []) if index.is_section]
             yield from [section for section in sections if section.language == document.language] or sections
 
+    def is_in_draft_section(self, document: Document) -> bool:
+        return any(is_yes(section.fields.get("draft")) for section in self.sections_above(document))
+
     def is_list(self, document: Document) -> bool:
         folder = document.name.parent
         if document.is_section:
@@ -79,7 +82,7 @@ class Layout:
 
     def bundles_around(self, document: Document) -> list[Document]:
         """The pages that are a folder with an index.md, and hold this file."""
-        folders = document.name.parents[document.is_index : -1]
+        folders = document.name.parents[1 if document.is_index else 0 : -1]
         return [index for folder in folders for index in self.indexes.get(folder, []) if index.is_index]
 
     def kind(self, document: Document) -> Kind:

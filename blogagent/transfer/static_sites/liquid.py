@@ -98,7 +98,7 @@ class Liquid(Environment):
             return "@/" + tag.rest.strip("\"'/")
         if tag.written.startswith("{{") or tag.name.removeprefix("end") in {*self.tags, *_BRANCHES}:
             return None
-        return shortcodes.usual(tag, note) or shortcodes.salvage(tag, note)
+        return shortcodes.as_markdown(tag, note)
 
     def _include(self, name: str, tag: Tag, values: tuple[object, ...], context: RenderContext) -> str:
         self.includes += 1
@@ -112,7 +112,7 @@ class Liquid(Environment):
         if (text := self.read(tag.name, name)) is None:  # it came with the theme, which is not in the folder
             named = {key: value for key, value in given.items() if isinstance(value, str)}
             absent = Tag(tag.written, name.rpartition("/")[2].removesuffix(".html"), "", named, [])
-            return shortcodes.usual(absent, self.note) or shortcodes.salvage(absent, self.note)
+            return shortcodes.as_markdown(absent, self.note)
         output = LimitedStringIO(4 * limits.POST_BYTES)
         with context.extend({"include": given}):
             self.from_string(self._plain(text)).render_with_context(context, output)

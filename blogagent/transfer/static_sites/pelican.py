@@ -1,6 +1,5 @@
 """Pelican."""
 
-import posixpath
 import re
 import unicodedata
 from fnmatch import fnmatchcase
@@ -18,8 +17,16 @@ from blogagent.transfer.parsing.permalinks import Unfilled
 from blogagent.transfer.records import Byline, Entry, Feed, Kind, Label, Lists, Note
 from blogagent.transfer.static_sites import shortcodes
 from blogagent.transfer.static_sites.dialects import outside_code, standard_markdown
-from blogagent.transfer.static_sites.document import MARKDOWN, Document, Fields, as_list, lowered, nested
-from blogagent.transfer.static_sites.generator import UNUSED_SETTINGS, Generator, numbered
+from blogagent.transfer.static_sites.document import (
+    MARKDOWN,
+    Document,
+    Fields,
+    as_list,
+    lowered,
+    name_in,
+    nested,
+)
+from blogagent.transfer.static_sites.generator import Generator, numbered
 from blogagent.transfer.static_sites.pelican_settings import UNKNOWN, read_assignments
 from blogagent.transfer.static_sites.rst import read_rst
 
@@ -62,25 +69,22 @@ class Pelican(Generator):
             try:
                 read_assignments(decode(self.files[name].read_bytes()), settings)
             except Invalid as error:
-                self.notes.add(UNUSED_SETTINGS, f"{name}: {error}", "file")
-                self.doubts[self.root] = f"{name}, which may hide posts, cannot be read"
+                self.note_unreadable(name, error)
         self.computed = {name.lower() for name, value in settings.items() if value is UNKNOWN}
         for name in self.computed.intersection(_MAY_HIDE):
             self.doubts[self.root] = f"the setting {name.upper()}, which may hide posts, is computed"
         self.config = _DEFAULTS | {n: v for n, v in lowered(settings).items() if n not in self.computed}
         self.set_url(self.config.get("siteurl"))
         self.language = str(self.config.get("default_lang") or "")
-        content = Path(posixpath.normpath(self.root / str(self.config.get("path") or self.content)))
-        self.content = content if content.is_relative_to(self.root) and content.is_dir() else self.content
+        self.content = self.folder(self.config.get("path"), self.content)
         self.faults: dict[Path, list[str]] = {}
 
     def served(self) -> list[Path]:
         return [self.content]
 
     def excludes(self, path: Path) -> str | None:
-        if not path.is_relative_to(self.content):
+        if not (name := name_in(self.content, path)):
             return None
-        name = PurePosixPath(path.relative_to(self.content).as_posix())
         globs = [str(glob).removeprefix("**/") for glob in as_list(self.config.get("ignore_files"))]
         if any(fnmatchcase(part, glob) for glob in globs for part in (*name.parts, str(name))):
             return "IGNORE_FILES names it"
@@ -261,8 +265,4 @@ def _unquoted(value: str) -> object:
 
 
 def _liquid_tag(tag: shortcodes.Tag, note: Note) -> str | None:
-    return (
-        (shortcodes.usual(tag, note) or shortcodes.salvage(tag, note))
-        if tag.written.startswith("{%")
-        else None
-    )
+    return shortcodes.as_markdown(tag, note) if tag.written.startswith("{%") else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 
 from blogagent.links import CODE, is_image_file
-from blogagent.transfer.parsing.html import EMBEDS
+from blogagent.transfer.parsing.html import EMBEDS, fence_for
 from blogagent.transfer.records import Note
 from blogagent.transfer.restrictions import sounds_restricting
 
@@ -109,7 +109,11 @@ def usual(tag: Tag, note: Note) -> str | None:
     return None
 
 
-def salvage(tag: Tag, note: Note) -> str:
+def as_markdown(tag: Tag, note: Note) -> str:
+    return usual(tag, note) or _salvage(tag, note)
+
+
+def _salvage(tag: Tag, note: Note) -> str:
     """What readers would miss of a tag that only the old theme could render."""
     if re.match(r"/|end", tag.name):
         return ""
@@ -147,6 +151,6 @@ def _fenced(name: str, options: str, code: str) -> str:
     stated = re.search(r"""\blang(?:uage)?[:=]["']?([\w+#-]+)""", options)
     first = re.match(r"""\s*["']?([\w+#-]+)""", options) if name == "highlight" else None
     language = found[1] if (found := stated or first) else "mermaid" * (name == "mermaid")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    fence = fence_for(code)
     indent = code.rpartition("\n")[2] if not code.rpartition("\n")[2].strip() else ""
     return f"{fence}{language}\n{code.rstrip().lstrip(chr(10))}\n{indent}{fence}"

@@ -31,9 +31,7 @@ class Zola(Generator):
         self.config = config = self.read_settings("zola.toml" if "zola.toml" in self.files else "config.toml")
         self.set_url(config.get("base_url"))
         self.language = str(config.get("default_language") or "")
-        self.languages = (
-            set(config.get("languages") or ()) if isinstance(config.get("languages"), dict) else set()
-        )
+        self.languages = set(config["languages"]) if isinstance(config.get("languages"), dict) else set()
         holders = (config, *lowered(config.get("languages")).values())
         listed = (taxonomy for holder in holders for taxonomy in as_list(nested(holder, "taxonomies")))
         self.taxonomies = list(dict.fromkeys(str(nested(taxonomy, "name")).lower() for taxonomy in listed))
@@ -68,7 +66,7 @@ class Zola(Generator):
         return next(({"hidden": fields["hidden"]} for fields in sections if "hidden" in fields), {})
 
     def unpublished(self, document: Document) -> str | None:
-        if any(is_yes(section.fields.get("draft")) for section in self.layout.sections_above(document)):
+        if self.layout.is_in_draft_section(document):
             return "its section is a draft"
         return super().unpublished(document)
 
@@ -106,7 +104,7 @@ class Zola(Generator):
                 return text.strip().replace(" ", "_")
             case "safe":
                 return re.sub(r'[<>:"/\\|?*]', "", text).rstrip(" .")
-        # Zola spells out emoji, for which only the second library has names.
+        # Zola spells letters as unidecode does, and spells out emoji, which only anyascii has names for.
         spelled = "".join(anyascii(c) if category(c) == "So" else unidecode(c) for c in text)
         return "-".join(re.findall(r"[a-z\d]+", spelled.lower()))
 
@@ -117,4 +115,4 @@ def _translate(tag: Tag, note: Note) -> str | None:
         return ""
     if not (tag.name and tag.rest.startswith("(") and tag.rest.endswith(")")):
         return None
-    return shortcodes.usual(tag, note) or shortcodes.salvage(tag, note)
+    return shortcodes.as_markdown(tag, note)

@@ -27,23 +27,23 @@ def read_comments(item: Node, meta: dict[str, str], zone: tzinfo, note: Note) ->
     """A staff comment's `author` is still WordPress's number of that person."""
     # While a post is in the trash, its comments' statuses are kept with it, as a PHP array.
     earlier = dict(re.findall(r'i:(\d+);s:\d+:"([^"]*)"', meta.get("_wp_trash_meta_comments_status", "")))
-    nodes, comments, told = item.each("wp:comment"), [], Counter[str]()
+    nodes, comments, noted = item.each("wp:comment"), [], Counter[str]()
     keys = {node["wp:comment_id"]: _key(node) for node in nodes}
     for node in nodes:
         number, kind = node["wp:comment_id"], node["wp:comment_type"] or "comment"
         status = node["wp:comment_approved"]
         status = earlier.get(number, "") if status == "post-trashed" else status
         if status == "trash":
-            told["Comments in the trash are left out"] += 1
+            noted["Comments in the trash are left out"] += 1
         elif kind not in ("comment", *_MENTIONS):  # such as editors' notes, which readers never saw
-            told[f"Comments of the type “{kind}” are left out"] += 1
+            noted[f"Comments of the type “{kind}” are left out"] += 1
         else:
             html, address = node["wp:comment_content"], node["wp:comment_author_url"]
             if kind in _MENTIONS:
-                told["Pingbacks become comments that link to their page"] += 1
+                noted["Pingbacks become comments that link to their page"] += 1
                 html += f'\n\n<a href="{escape(address)}">{escape(address)}</a>' * bool(address)
             elif address:
-                told["Commenters' names do not link to their own sites"] += 1
+                noted["Commenters' names do not link to their own sites"] += 1
             comments.append(
                 Remark(
                     key=_key(node),
@@ -57,7 +57,7 @@ def read_comments(item: Node, meta: dict[str, str], zone: tzinfo, note: Note) ->
                     content=_markdown(html),
                 )
             )
-    note_comments(note, told)
+    note_comments(note, noted)
     return comments
 
 

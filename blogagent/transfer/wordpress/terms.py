@@ -40,20 +40,22 @@ class Terms:
 
     def addresses(self, kind: str, label: Label) -> Iterator[str]:
         """Below the blog's own address."""
-        line = self._line(kind, label)
-        yield "/".join(["", kind, *(term.label.slug or slugify(term.label.name) for term in reversed(line))])
-        if kind == "category" and line[0].number:
-            yield f"/?cat={line[0].number}"
+        lineage = self._lineage(kind, label)
+        yield "/".join(
+            ["", kind, *(term.label.slug or slugify(term.label.name) for term in reversed(lineage))]
+        )
+        if kind == "category" and lineage[0].number:
+            yield f"/?cat={lineage[0].number}"
 
     def restriction(self, kind: str, label: Label) -> Restriction | None:
-        for term in self._line(kind, label):
+        for term in self._lineage(kind, label):
             if term.restriction:
                 return Restriction(f"the {kind} {term.label.name} was restricted", term.restriction.certain)
         return None
 
-    def _line(self, kind: str, label: Label) -> list[_Term]:
+    def _lineage(self, kind: str, label: Label) -> list[_Term]:
         """The term, then those above it."""
-        line = [self._known.get((kind, label.slug)) or _Term(label)]
-        while (parent := self._known.get((kind, line[-1].parent))) and parent not in line:
-            line.append(parent)
-        return line
+        lineage = [self._known.get((kind, label.slug)) or _Term(label)]
+        while (parent := self._known.get((kind, lineage[-1].parent))) and parent not in lineage:
+            lineage.append(parent)
+        return lineage
