@@ -77,8 +77,13 @@ def without_tags(html: str, dropped: set[str]) -> str:
 
 def with_absolute_links(html: str, page: str) -> str:
     """For a feed, whose readers show a rendered body away from its page."""
-    base = ("rewrite_with_base", page)
-    return nh3.clean(html, TAGS, attributes=_ATTRIBUTES, set_tag_attribute_values=_PLAYERS, url_relative=base)
+    return nh3.clean(
+        html,
+        TAGS,
+        attributes=_ATTRIBUTES,
+        set_tag_attribute_values=_PLAYERS,
+        url_relative=("rewrite_with_base", page),
+    )
 
 
 def _not_loaded(element: re.Match[str]) -> str:

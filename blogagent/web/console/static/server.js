@@ -11,7 +11,7 @@ export class Refusal extends Error {
 export function refusal(status, body) {
   let detail;
   try {
-    detail = JSON.parse(body).detail.replace(/\\([\\`*[<|~])/g, "$1"); // it quotes text escaped for Markdown
+    detail = JSON.parse(body).detail.replace(/\\([\\`*[<|~_&])/g, "$1"); // it quotes text escaped for Markdown
   } catch {
     detail = `The server answered with status ${status}.`; // a proxy's own error page
   }
