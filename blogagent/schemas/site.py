@@ -29,7 +29,7 @@ def _address(text: str) -> str:
     if not text:
         return text
     try:
-        url = HttpUrl(text)
+        url = HttpUrl(f"https://{text}" if re.fullmatch(r"[\w-]+(\.[\w-]+)+/?", text) else text)
     except ValidationError:
         url = None
     if url is None or url.path != "/" or url.query or url.fragment or url.username:

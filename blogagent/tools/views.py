@@ -26,6 +26,8 @@ class Viewing(Filters):
 def count_views(call: Call, given: Viewing) -> Result:
     """Views during period, or the most read."""
     wanted = given.selection(call, kind="any", coauthors=True)
+    if wanted.order in ("newest", "oldest") and not wanted.status:
+        wanted.status = "published"  # nobody has read the latest draft
     compares = wanted.order or wanted.limit or len(wanted.ids or ()) > 1
     by = given.group_by or ("post" if compares else None)
     if by in ("post", "referrer") and wanted.order in (None, "most_read"):

@@ -133,3 +133,32 @@ def test_the_writer_writes_a_post_and_answers_only_what_it_says(tell):
     assert summary["reply"].endswith("\n\nOwls hunt at night.")
     converted = tell("in Celsius?", "get post; post $it | calculate; expression $quantity; to_unit C")
     assert "176.6667" in converted["reply"]
+
+
+def test_a_correction_takes_back_what_the_last_request_changed_and_nothing_earlier(tell, blog):
+    owls, moss = blog.post("Owls"), blog.post("Moss")
+    tell("tag owls a", "tag posts; add a; posts owls")
+    tell("no, moss", "instead | tag posts; add a; posts moss")
+    assert (blog.get(owls).tags, blog.get(moss).tags) == ([], ["a"])
+    tell("tag yaks b", "tag posts; add b; posts yaks")
+    tell("I meant owls", "instead | tag posts; add b; posts owls")
+    assert (blog.get(owls).tags, blog.get(moss).tags) == (["b"], ["a"])
+
+
+def test_them_takes_a_call_for_each_person_unless_some_were_not_listed(tell, blog):
+    tell("3 mock users", "create mock users; count 3")
+    assert arguments(tell("show the second", "get user; user $2")) == [{"user": "user 3"}]
+    line = "list users; role author | update user; user $them; suspended yes"
+    assert {each["user"] for each in arguments(tell("bar authors", line))[1:]} == {
+        "user 2",
+        "user 3",
+        "user 4",
+    }
+    tell("40 mock users", "create mock users; count 40")
+    assert len(tell("bar authors", line)["steps"]) == 1
+
+
+def test_a_quoted_phrase_is_searched_for_as_a_phrase(tell, blog):
+    blog.post("One", content="A night train."), blog.post("Two", content="Train by night.")
+    assert tell("count “night train”", "count posts; text night train")["steps"][0]["data"]["total"] == 1
+    assert tell("count night train", "count posts; text night train")["steps"][0]["data"]["total"] == 2

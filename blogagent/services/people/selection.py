@@ -50,7 +50,8 @@ def _by_posts(session: Session, wanted: UserFilter, query: Select[Any], said: li
     query = query.add_columns(posts.label("posts"), last.label("last_post_at"))
     query = query.outerjoin(record, record.c.user_id == User.id)
 
-    fewest = wanted.min_posts or (1 if period and wanted.max_posts is None else 0)
+    counts_none = wanted.max_posts is not None or wanted.order == "fewest_posts"
+    fewest = wanted.min_posts or (1 if period and not counts_none else 0)
     if fewest:
         query = query.where(posts >= fewest)
         said.append(f"with at least {counted(fewest, 'published post')}{when}")

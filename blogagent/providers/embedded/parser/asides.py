@@ -27,6 +27,7 @@ ASIDES: dict[str, tuple[type[Arguments], str]] = {
     "write_post": (NewWriting, "The agent writes a draft itself. Dictated text is create_post."),
     "extend_post": (Addition, "The agent writes a paragraph for the end of a post."),
     "read_post": (OnePost, "Summarise one post in the chat, or answer a question about what it says."),
+    "instead": (Arguments, "The next call corrects the last request, so what that changed is undone."),
     "more": (Arguments, "The next page of the last list."),
     "show_notes": (Arguments, "What the agent has been told to remember."),
     "show_sources": (Arguments, "The sources of the last research."),

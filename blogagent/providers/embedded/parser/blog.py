@@ -8,6 +8,7 @@ from blogagent.errors import Ambiguous, NotFound
 from blogagent.providers.embedded.parser.calls import Call
 from blogagent.providers.embedded.parser.known import Names
 from blogagent.services import references
+from blogagent.services.changes.log import change_out, find
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.posts import get_post
 
@@ -31,6 +32,10 @@ class Blog:
     def author_of(self, post_id: int) -> int:
         with self.db.read() as session:
             return get_post(session, self.person, post_id).author_id
+
+    def can_undo(self, change_id: int) -> bool:
+        with self.db.read() as session:
+            return change_out(session, self.person, find(session, self.person, change_id)).can_undo
 
     def settle(self, kind: str, name: str, call: Call, mentioned: Collection[int]) -> int | None:
         """Which of several posts or people a name means. None leaves the name to the tool.

@@ -30,6 +30,8 @@ _ARGUMENTS = {
 _KINDS = {argument: kind for kind, arguments in _ARGUMENTS.items() for argument in arguments}
 _WITH_IDS = ("posts", "users", "comments", "changes", "routines", "findings")
 _NOUNS = {"posts": "post ", "users": "user "}
+_MOST_CALLS = 10
+_QUOTES = ('""', "“”", "''", "«»")
 _QUANTITY = re.compile(r"\d+(?:\.\d+)? ?(?:°|degrees )? ?[A-Za-z]+")
 
 
@@ -56,10 +58,11 @@ class Focus:
         for message in messages:
             if isinstance(message, AIMessage):
                 calls = {call["id"]: call for call in message.tool_calls}
-                self.listed |= message.response_metadata.get("choices", {})
                 if not calls:  # what was named in a request that led to a question is still "it"
                     for asked in message.response_metadata.get("plan", {}).get("calls", ()):
                         self._name(asked["arguments"])
+                self.listed |= (choices := message.response_metadata.get("choices", {}))
+                self.latest |= choices
             elif isinstance(message, ToolMessage) and (call := calls.get(message.tool_call_id)):
                 self._note(call, message, joins=message.tool_call_id != next(iter(calls)))
 
@@ -79,19 +82,26 @@ class Focus:
         self.made.append((call, result))
         if change := result.artifact["change_id"]:
             self.changes[call["name"]], self.latest["changes"] = change, [change]
+        if call["name"] == "undo":  # it names only its first rows, and what it took back is still "it"
+            return
         for kind in (kind for kind in _WITH_IDS if isinstance(data.get(kind), list)):
             ids = [*(before or {}).get(kind, ()), *data[kind]]
             self.latest[kind] = [_reference(kind, each) for each in ids]
             self.mentioned[kind].update(ids if len(ids) == 1 else ())
-            if call["name"].startswith(("list_", "search_")) or (len(ids) > 1 and not change):
+            is_new = call["name"].startswith("create_")
+            if call["name"].startswith(("list_", "search_")) or (len(ids) > 1 and (is_new or not change)):
                 self.listed[kind] = self.latest[kind]
+            if call["name"] == "search_posts":
+                self.latest[kind] = self.latest[kind][:1]
+            elif _is_cut_short(call, data, len(ids)):
+                self.latest[kind] = []  # "them" is more than were listed
         if _selects_unnamed(call, data):
             self.selection = {name: v for name, v in call["args"].items() if name in (*CONDITIONS, "exclude")}
         elif "posts" in data or call["args"].keys() & {"post", "posts"}:
             self.selection = None
 
-    def arguments(self, call: Call, request: str) -> dict[str, Any]:
-        """For the tool, with pointers resolved and ambiguous names settled."""
+    def arguments(self, call: Call, request: str) -> list[dict[str, Any]]:
+        """For the tool, with pointers resolved and ambiguous names settled. "Them" may take a call each."""
         given, selection = dict(call.arguments), {}
         if given.get("posts") == ["$them"] and self.selection is not None:
             del given["posts"]
@@ -100,14 +110,12 @@ class Focus:
             name: [each for value in values for each in self._resolved(call, name, value, request)]
             for name, values in given.items()
         }
-        for name, values in resolved.items():
-            if len(values) > 1 and not SIGNATURES[call.name][name].many:
-                raise Unclear("I can do that for one at a time. Which one do you mean?")
-        own = Call(call.name, resolved).for_tool()
-        if any(own[name] != selection[name] for name in own.keys() & selection.keys() - {"exclude", "order"}):
-            raise Unclear("Which posts do you mean? Please say all their conditions in one message.")
-        excluded = [*selection.get("exclude", ()), *own.get("exclude", ())]
-        return selection | own | ({"exclude": excluded} if excluded else {})
+        several = [name for name in resolved if resolved[name][1:] and not SIGNATURES[call.name][name].many]
+        if not several:
+            return [_within(selection, Call(call.name, resolved))]
+        if several not in (["user"], ["post"], ["routine"]) or len(resolved[several[0]]) > _MOST_CALLS:
+            raise Unclear("I can do that for one at a time. Which one do you mean?")
+        return [Call(call.name, resolved | {several[0]: [one]}).for_tool() for one in resolved[several[0]]]
 
     def _resolved(self, call: Call, name: str, value: Value, request: str) -> list[Value]:
         kind = _kind(name)
@@ -122,6 +130,8 @@ class Focus:
             except Ambiguous as question:
                 choices = [_reference(kind, each) for each in question.candidates[:5]]
                 raise Unclear(str(question), {kind: choices}) from None
+        if kind == "text" and " " in str(value) and any(f"{a}{value}{b}" in request for a, b in _QUOTES):
+            return [f'"{value}"']  # a phrase, to be found as it stands
         return [value]
 
     def _pointed_at(self, pointer: str, kind: str, call: Call, request: str) -> list[Value]:
@@ -158,13 +168,25 @@ class Focus:
         return found
 
 
+def _within(selection: dict[str, Any], call: Call) -> dict[str, Any]:
+    own = call.for_tool()
+    if any(own[name] != selection[name] for name in own.keys() & selection.keys() - {"exclude", "order"}):
+        raise Unclear("Which posts do you mean? Please say all their conditions in one message.")
+    excluded = [*selection.get("exclude", ()), *own.get("exclude", ())]
+    return selection | own | ({"exclude": excluded} if excluded else {})
+
+
 def _selects_unnamed(call: ToolCall, data: dict[str, Any]) -> bool:
     """Whether the call was about more posts than its result gives the ids of."""
     named = len(data.get("posts", ()))
     if call["name"] == "list_posts":
-        return data["total"] > named and "limit" not in call["args"]
+        return _is_cut_short(call, data, named)
     is_bulk = issubclass(MODELS.get(call["name"], object), Targets) and "posts" not in call["args"]
     return call["name"] == "count_posts" or (is_bulk and not 0 < named < limits.PAGE_SIZE)
+
+
+def _is_cut_short(call: ToolCall, data: dict[str, Any], named: int) -> bool:
+    return call["name"].startswith("list_") and data.get("total", 0) > named and "limit" not in call["args"]
 
 
 def _kind(argument: str) -> str:

@@ -19,7 +19,7 @@ ADAPTER = Path(__file__).with_name("adapter.gguf")
 CONTEXT_TOKENS = 2048
 _MOST_WRITTEN = 200  # tokens
 _MOST_READ = 1600  # bytes, of which there are never fewer than tokens
-_WRITING_ASIDES = ("write_post", "extend_post")
+_WRITING_ASIDES = ("write_post", "extend_post", "instead")
 
 Complete = Callable[..., Completion]
 

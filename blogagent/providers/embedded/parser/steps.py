@@ -105,7 +105,8 @@ class Steps:
         try:
             if first.name in ("show_notes", "show_sources"):
                 return plan.message(self._after_results(self._recalled(first.name)))
-            return plan.message(uses=[use for call in step for use in self._uses(call, plan.request)])
+            uses = [use for call in step for use in self._uses(call, plan.request)]
+            return plan.message(uses=uses) if uses or plan.done == len(plan.calls) else self._go_on(plan)
         except Unclear as question:
             return plan.message(self._after_results(str(question)), choices=question.choices)
 
@@ -113,8 +114,12 @@ class Steps:
         for name, field in MODELS[call.name].model_fields.items():
             if field.is_required() and name in SIGNATURES[call.name] and name not in call.arguments:
                 raise Unclear(wording.asking_for(name, call))
-        given = self._focus.arguments(call, request)
-        match call.name:
+        return [
+            use for given in self._focus.arguments(call, request) for use in self._as_tools(call.name, given)
+        ]
+
+    def _as_tools(self, name: str, given: dict[str, Any]) -> list[ToolUse]:
+        match name:
             case "write_post":
                 return self._written(**given)
             case "extend_post":
@@ -126,7 +131,16 @@ class Steps:
                 return [("research", given | {"queries": [given["question"]]})]
             case "more":
                 return [self._next_page()]
-        return [(call.name, given)]
+            case "instead":
+                return [("undo", {"change": change}) for change in reversed(self._last_changes())]
+        return [(name, given)]
+
+    def _last_changes(self) -> list[int]:
+        """Those of the last request that stand. A preview that still waits does no harm."""
+        turn = next((turn for turn in reversed(self._earlier) if Plan.last_in(turn)), ())
+        results = (message for message in turn if isinstance(message, ToolMessage) and message.name != "undo")
+        made = dict.fromkeys(result.artifact["change_id"] for result in results if result.status != "error")
+        return [change for change in made if change and self._blog.can_undo(change)]
 
     def _written(self, topic: str = "", title: str = "", count: int = 1, **rest: Any) -> list[ToolUse]:
         if not 0 < count <= MOST_WRITTEN:

@@ -48,6 +48,8 @@ def asking_for(argument: str, call: Call) -> str:
 
 
 def _in_words(call: Call) -> str:
+    if call.name == "instead":
+        return "**Take back** what your last request changed"
     parts = [f"{_label(name)}: {', '.join(map(_shown, values))}" for name, values in call.arguments.items()]
     if issubclass(MODELS[call.name], Targets) and not call.arguments.keys() & CONDITIONS.keys():
         parts.append("on all posts")
