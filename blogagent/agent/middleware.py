@@ -1,6 +1,7 @@
 """What happens round each model call and each tool call of a turn. `MIDDLEWARE` gives the order."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from langchain.agents.middleware import (
@@ -8,11 +9,10 @@ from langchain.agents.middleware import (
     ModelRequest,
     ModelResponse,
     ToolCallRequest,
-    dynamic_prompt,
     wrap_model_call,
     wrap_tool_call,
 )
-from langchain_core.messages import ToolMessage
+from langchain_core.messages import SystemMessage, ToolMessage
 from langgraph.runtime import get_runtime
 
 from blogagent import limits
@@ -27,19 +27,18 @@ LOOPED = f"I stopped after {limits.MODEL_CALLS_PER_TURN} steps without finishing
 ToolHandler = Callable[[ToolCallRequest], Awaitable[Any]]
 
 
-@dynamic_prompt
-def system_prompt(request: ModelRequest[TurnState]) -> str:
-    return request.runtime.context.opening.prompt
+async def add_prompt(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
+    return await handler(
+        request.override(system_message=SystemMessage(request.runtime.context.opening.prompt))
+    )
 
 
-@wrap_model_call
 async def limit_model_calls(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
     if request.runtime.context.calls.usage.model_calls >= limits.MODEL_CALLS_PER_TURN:
         raise BlogError(LOOPED)
     return await handler(request)
 
 
-@wrap_model_call
 async def pass_blog(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
     state = request.runtime.context
     if state.calls.provider.parses:
@@ -48,7 +47,6 @@ async def pass_blog(request: ModelRequest[TurnState], handler: ModelHandler) -> 
     return await handler(request)
 
 
-@wrap_model_call
 async def record_reply(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
     state = request.runtime.context
     state.report.paragraph("")
@@ -57,7 +55,6 @@ async def record_reply(request: ModelRequest[TurnState], handler: ModelHandler) 
     return response
 
 
-@wrap_model_call
 async def call_model(request: ModelRequest[TurnState], handler: ModelHandler) -> ModelResponse:
     """Words that the person has seen cannot be taken back, so a call that showed any is not retried."""
     state = request.runtime.context
@@ -65,14 +62,12 @@ async def call_model(request: ModelRequest[TurnState], handler: ModelHandler) ->
     return await state.calls.in_agent(request, handler, may_retry=lambda: state.report.reply == shown)
 
 
-@wrap_tool_call
 async def run_in_order(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
     """The tool node starts all of a step's calls at once, and a stop would cancel one half-way."""
     message: ToolMessage = await get_runtime(TurnState).context.uninterrupted(lambda: handler(request))
     return message
 
 
-@wrap_tool_call
 async def record_step(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
     """Show the person the whole `Result`, and give the model the part of it that is stored."""
     state, call = get_runtime(TurnState).context, request.tool_call
@@ -83,7 +78,6 @@ async def record_step(request: ToolCallRequest, handler: ToolHandler) -> ToolMes
     return state.add_result(call, await state.step(call["name"], call["args"], run()))
 
 
-@wrap_tool_call
 async def refuse_unknown_tool(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
     if request.tool is None:
         return _instead(request, Result(f"There is no tool {request.tool_call['name'][:60]!r}.", ok=False))
@@ -91,7 +85,6 @@ async def refuse_unknown_tool(request: ToolCallRequest, handler: ToolHandler) ->
     return message
 
 
-@wrap_tool_call
 async def skip_repeated_write(request: ToolCallRequest, handler: ToolHandler) -> ToolMessage:
     """Two equal calls in one step are meant. One that repeats an earlier step's is a model in a loop."""
     state = get_runtime(TurnState).context
@@ -117,8 +110,22 @@ def _result_in(message: ToolMessage) -> Result:
     return result
 
 
-# Outermost first.
+def _nested(*wrappers: Callable[..., Awaitable[Any]]) -> Callable[[Any, Any], Awaitable[Any]]:
+    """Outermost first. LangChain would nest them too, but with a hop to a thread for each."""
+
+    async def all_of_them(request: Any, handler: Any) -> Any:
+        for wrapper in reversed(wrappers):
+            handler = partial(wrapper, handler=handler)
+        return await handler(request)
+
+    return all_of_them
+
+
 MIDDLEWARE: list[AgentMiddleware[Any, Any]] = [
-    *(system_prompt, limit_model_calls, pass_blog, record_reply, call_model),
-    *(run_in_order, record_step, refuse_unknown_tool, skip_repeated_write),
+    wrap_model_call(name="model")(
+        _nested(add_prompt, limit_model_calls, pass_blog, record_reply, call_model)
+    ),
+    wrap_tool_call(name="tools")(
+        _nested(run_in_order, record_step, refuse_unknown_tool, skip_repeated_write)
+    ),
 ]

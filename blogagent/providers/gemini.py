@@ -1,14 +1,26 @@
 """LangChain's Gemini client, mended where its requests differ from what Google's guides ask for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
+from cachetools import LRUCache, cached
+from google.genai.types import HttpOptions
 from langchain_core.messages import AIMessage, BaseMessage, ToolMessage
+from langchain_core.runnables import Runnable
+from langchain_core.tools import BaseTool
+from langchain_core.utils.function_calling import convert_to_openai_tool
 from langchain_google_genai import ChatGoogleGenerativeAI
+from langchain_google_genai._function_utils import convert_to_genai_function_declarations
 from langchain_google_genai.chat_models import _FUNCTION_CALL_THOUGHT_SIGNATURES_MAP_KEY as SIGNATURES
 
 
 class Gemini(ChatGoogleGenerativeAI):
+    def bind_tools(self, tools: Sequence[Any], *more: Any, **options: Any) -> Runnable[Any, AIMessage]:
+        """Converting the same tools for every call would be half of a chat's work, so it is done once."""
+        if more or any(options.values()):
+            return super().bind_tools(tools, *more, **options)
+        return self.bind(http_options=_declaring(tools))
+
     def _prepare_request(self, messages: list[BaseMessage], **options: Any) -> dict[str, Any]:
         request = super()._prepare_request(list(_paired(messages)), **options)
         request["config"].candidate_count = None
@@ -21,6 +33,24 @@ class Gemini(ChatGoogleGenerativeAI):
             for item, call_id in zip(sent, ids, strict=True):
                 item.id = call_id
         return request
+
+
+class _NeverCopied(list[Any]):
+    """The client copies a request's options twice, but never changes this."""
+
+    def __deepcopy__(self, _seen: Any) -> "_NeverCopied":
+        return self
+
+
+@cached(LRUCache(8), key=lambda tools: tuple((tool.name, tool.description) for tool in tools))
+def _declaring(tools: Sequence[BaseTool]) -> HttpOptions:
+    """The tools as finished JSON, which the client adds to a request without reading it."""
+    converted = convert_to_genai_function_declarations([convert_to_openai_tool(tool) for tool in tools])
+    sent = [
+        {"functionDeclarations": each.model_dump(mode="json", exclude_none=True)["function_declarations"]}
+        for each in converted
+    ]
+    return HttpOptions(extra_body={"tools": _NeverCopied(sent)})
 
 
 def _paired(messages: list[BaseMessage]) -> Iterator[BaseMessage]:

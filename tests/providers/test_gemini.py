@@ -7,7 +7,10 @@ from langchain_core.messages import AIMessage, HumanMessage, ToolMessage, messag
 from langchain_core.tools import tool
 from langchain_google_genai import ChatGoogleGenerativeAI
 
+from blogagent.agent.loop import BlogTool
 from blogagent.providers import choose, failures, replies
+from blogagent.providers.gemini import Gemini
+from blogagent.tools import TOOLS
 from tests.support import gemini
 from tests.support.gemini import KEY, GeminiServer, call, calls, say
 
@@ -196,3 +199,13 @@ def test_the_stand_in_refuses_the_unmended_client_and_a_schema_without_items():
         found, server.violations = " ".join(server.violations), []
     for rule in ("candidateCount", "start and end with a user turn", "has no id", "needs items"):
         assert rule in found
+
+
+def test_tools_are_sent_exactly_as_the_unmended_client_sends_them(monkeypatch):
+    tools = [BlogTool(name=t.name, description=t.description, args_schema=t.schema) for t in TOOLS.values()]
+    with GeminiServer(then=say("Hello.")) as server:
+        turn(server.settings(), tools=tools)
+        monkeypatch.delattr(Gemini, "bind_tools")
+        turn(server.settings(), tools=tools)
+    ours, theirs = (request.body for request in server.requests)
+    assert ours == theirs and len(ours["tools"][0]["functionDeclarations"]) == len(TOOLS)
