@@ -19,6 +19,8 @@ from tests.support.mail import Smtp
 from tests.support.parts import missing
 from tests.support.scripted import Scripted
 
+pytest_plugins = ["tests.support.speed"]
+
 
 def settings_for(url, **more):
     return Settings(

@@ -11,6 +11,7 @@ from typing import Any
 
 import yaml
 from sqlalchemy import select
+from sqlalchemy.orm import selectinload
 
 from blogagent import clock
 from blogagent.db import Database
@@ -89,7 +90,7 @@ def read_data(db: Database) -> Data:
         data = {
             (model.__tablename__, row.id): {k: v for k, v in snapshot(row).items() if k not in _INCIDENTAL}
             for model in models
-            for row in session.scalars(select(model))
+            for row in session.scalars(select(model).options(selectinload("*")))
         }
     used = set()
     for (table, _), row in data.items():

@@ -6,6 +6,7 @@ from uuid import uuid4
 
 from PIL import Image
 from sqlalchemy import select
+from sqlalchemy.orm import selectinload
 
 from blogagent.schemas.credentials import TokenCreate
 from blogagent.schemas.posts import PostCreate, PostUpdate
@@ -114,5 +115,5 @@ class Blog:
             return {
                 (model.__tablename__, row.id): {k: v for k, v in snapshot(row).items() if k not in without}
                 for model in models
-                for row in session.scalars(select(model))
+                for row in session.scalars(select(model).options(selectinload("*")))
             }
