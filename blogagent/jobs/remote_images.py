@@ -15,7 +15,7 @@ from blogagent.research.fetch import fetch_image
 from blogagent.services.changes import Write
 from blogagent.services.rows import load
 from blogagent.services.site import staged_images
-from blogagent.services.site.image_processing import Picture, prepare
+from blogagent.services.site.pictures import Picture, prepare
 from blogagent.services.site.remote_images import ACT, addresses_in, point_at_copies
 from blogagent.text import counted, listed, plain
 

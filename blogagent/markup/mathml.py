@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import cached_property
 from html import unescape
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from latex2mathml.converter import Converter
+if TYPE_CHECKING:
+    from latex2mathml.converter import Converter
 
 _FITS_A_PHONE = 15  # characters
 _MOST_EXPANDED = 200_000  # tokens in one formula, once its macros are filled in
@@ -54,8 +57,15 @@ class Formulas:
     """Those of one body, which share their macros and the numbering of their equations."""
 
     def __init__(self) -> None:
-        self._converter = Converter()
-        self._converter.macros = self._macros = _Macros()
+        self._macros = _Macros()
+
+    @cached_property
+    def _converter(self) -> "Converter":
+        from latex2mathml.converter import Converter  # most blogs never need it
+
+        converter = Converter()
+        converter.macros = self._macros
+        return converter
 
     def mathml(self, tex: str, *, block: bool) -> str | None:
         """None if any of it is not understood."""

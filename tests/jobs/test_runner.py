@@ -293,8 +293,9 @@ def test_recorded_steps_are_not_taken_for_a_missing_migration(client, db, kind):
         command.check(config)
 
 
-def test_the_server_starts_without_loading_dbos():
-    check = "import sys, blogagent.web.app; sys.exit('dbos' in sys.modules)"
+def test_the_server_starts_without_loading_what_only_some_requests_need():
+    heavy = {"dbos", "PIL", "lxml", "latex2mathml", "mcp", "pint"}
+    check = f"import sys, blogagent.web.app; sys.exit(' '.join({heavy} & sys.modules.keys()) or 0)"
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
 
 

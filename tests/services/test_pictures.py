@@ -7,7 +7,7 @@ from PIL import ExifTags, Image, ImageSequence, PngImagePlugin
 
 from blogagent import limits
 from blogagent.errors import Invalid, TooLarge
-from blogagent.services.site.image_processing import prepare
+from blogagent.services.site.pictures import prepare
 
 
 def saved(kind, size=(60, 40), mode="RGB", colour="red", **options):

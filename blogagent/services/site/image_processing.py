@@ -1,10 +1,8 @@
-"""Checking a picture or a linked file and making it fit to publish. Nothing here touches the database."""
+"""Decoding a picture, and drawing it again where it is too large or holds metadata."""
 
 import re
 import struct
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
-from hashlib import sha256
+from dataclasses import replace
 from io import BytesIO
 from math import isqrt
 from typing import Any
@@ -14,7 +12,7 @@ from PIL import Image, ImageOps, ImageSequence, UnidentifiedImageError
 
 from blogagent import limits
 from blogagent.errors import Invalid, TooLarge
-from blogagent.services.site.file_types import FILE_TYPES, IMAGE_TYPES, extension_of
+from blogagent.services.site.pictures import Picture, check_bytes
 
 _LARGEST = (2400, 12_000)  # tall, so that a long screenshot stays legible
 _SMALL = (1000, 2000)
@@ -31,47 +29,10 @@ _HARMLESS = {
 }
 _SVG_SIZE = re.compile(r"(\d{1,6})(?:\.\d*)?(?:px)?[\s,]+(\d{1,6})(?:\.\d*)?(?:px)?$")
 _JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
-# The largest picture takes over half a gigabyte, which the allocator then keeps for the thread that used it.
-_ONE_THREAD = ThreadPoolExecutor(1)
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError, struct.error)
 
 
-@dataclass(frozen=True)
-class Picture:
-    data: bytes
-    extension: str
-    width: int
-    height: int
-    small: bytes | None = None
-
-    @property
-    def file(self) -> str:
-        return f"{sha256(self.data).hexdigest()[:32]}.{self.extension}"
-
-
-def prepare(data: bytes) -> Picture:
-    """Slow, so call it before taking the write lock.
-
-    A picture that needs no work keeps its bytes, so an exported image has the same address when imported.
-    """
-    _check_bytes(data, "The image")
-    return _ONE_THREAD.submit(_prepare, data).result()
-
-
-def is_storable(name: str) -> bool:
-    """Whether a file of this name is of a kind that `prepare_file` takes."""
-    return extension_of(name) in {*IMAGE_TYPES, "jpeg", "jfif", "avif", *FILE_TYPES}
-
-
-def prepare_file(data: bytes, name: str) -> Picture:
-    """A linked file keeps its bytes, and is known by its name. Anything else must be a picture."""
-    if (extension := extension_of(name)) not in FILE_TYPES:
-        return prepare(data)
-    _check_bytes(data, "The file")
-    return Picture(data, extension, 0, 0)
-
-
-def _prepare(data: bytes) -> Picture:
+def process(data: bytes) -> Picture:
     try:
         with Image.open(BytesIO(data), formats=["JPEG", "PNG", "GIF", "WEBP", "AVIF"]) as image:
             extension = _STORED_AS[image.format or ""]
@@ -92,7 +53,7 @@ def _prepare(data: bytes) -> Picture:
         raise _too_many_pixels() from None
     except _DAMAGE as error:
         raise Invalid(f"The image is damaged: {error}.") from None
-    _check_bytes(picture.data, "Once converted, the image")
+    check_bytes(picture.data, "Once converted, the image")
     return picture
 
 
@@ -107,11 +68,6 @@ def _drawing(data: bytes) -> Picture:
     stated = f"{root.get('width')} {root.get('height')}"
     size = _SVG_SIZE.fullmatch(stated) or _SVG_SIZE.search(root.get("viewBox", "")[-100:].strip())
     return Picture(data, "svg", *((int(size[1]), int(size[2])) if size else (300, 150)))
-
-
-def _check_bytes(data: bytes, subject: str) -> None:
-    if len(data) > limits.IMAGE_BYTES:
-        raise TooLarge(f"{subject} is larger than the limit of {limits.IMAGE_BYTES // limits.MB} MB.")
 
 
 def _check_pixels(image: Image.Image, frames: int) -> None:

@@ -13,7 +13,7 @@ from blogagent.schemas.images import ImageOut
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.visibility import readable
 from blogagent.services.rows import cursor_number, exists, split_page, total
-from blogagent.services.site.image_processing import Picture, is_storable, prepare, prepare_file
+from blogagent.services.site.pictures import Picture, is_storable, prepare, prepare_file
 from blogagent.text import clip, counted, listed, quoted
 
 __all__ = [

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from blogagent.models import Blob, ChangeRow, Image, StagedImage
 from blogagent.services.people.access import Actor
 from blogagent.services.rows import exists
-from blogagent.services.site.image_processing import Picture
+from blogagent.services.site.pictures import Picture
 from blogagent.text import clip
 
 
