@@ -3,8 +3,10 @@
 import asyncio
 import ipaddress
 import re
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from importlib.util import find_spec
@@ -28,7 +30,8 @@ ANTHROPIC_OUTPUT_TOKENS = 16_000
 
 
 def _gemini(name: str, url: str, key: SecretStr, timeout: float) -> BaseChatModel:
-    from blogagent.providers.gemini import Gemini
+    with _absent("google.genai._gaos"):  # 30 MB for the Interactions API, which the wrapper can do without
+        from blogagent.providers.gemini import Gemini
 
     return Gemini(
         model=name,
@@ -40,6 +43,17 @@ def _gemini(name: str, url: str, key: SecretStr, timeout: float) -> BaseChatMode
         vertexai=False,
         use_interactions_api=False,
     )
+
+
+@contextmanager
+def _absent(module: str) -> Iterator[None]:
+    """Importing it fails within the block, unless it is loaded already."""
+    loaded = sys.modules.setdefault(module, None)  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if loaded is None:
+            del sys.modules[module]
 
 
 def _has_thinking_levels(name: str) -> bool:
