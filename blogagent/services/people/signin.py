@@ -8,7 +8,6 @@ import unicodedata
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from hashlib import sha256
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerifyMismatchError
@@ -23,6 +22,8 @@ from blogagent.schemas.users import UserUpdate, normal_email
 from blogagent.services.people import credentials, users
 from blogagent.services.people.access import Actor, actor_for, current
 from blogagent.services.rows import exists
+from blogagent.services.throttling import client_mark, seconds_to_wait
+from blogagent.services.upkeep.tombstones import mark
 from blogagent.text import counted
 
 SESSION_LIFE = timedelta(days=30)
@@ -62,13 +63,14 @@ def invite(session: Session, actor: Actor, user_id: int) -> str:
 
 def begin_reset(session: Session, email: str, client: str) -> str:
     """Counts the request, whoever it names and apart from tries at a password. Gives the address."""
-    _count_attempt(session, f"reset {(email := _address(email))}", f"reset {client}")
+    email = _address(email)
+    _count_attempt(session, f"reset {email}", f"reset {client_mark(client)}")
     return email
 
 
 def reset_link(session: Session, user_id: int, email: str) -> str:
     """The path of a link that must go to that address alone, and works only while it is theirs."""
-    return _path(credentials.issue(session, user_id, "reset link", label=_key(email), life=RESET_LIFE)[1])
+    return _path(credentials.issue(session, user_id, "reset link", label=mark(email), life=RESET_LIFE)[1])
 
 
 def read_link(session: Session, secret: str) -> Link:
@@ -126,7 +128,8 @@ class Attempt:
 
 
 def begin_attempt(session: Session, email: str, client: str) -> Attempt:
-    _count_attempt(session, email := _address(email), client)
+    email = _address(email)
+    _count_attempt(session, email, client_mark(client))
     user_id = session.scalar(select(User.id).where(User.email == email)) or 0
     return Attempt(user_id, email, _password_of(session, user_id))
 
@@ -189,7 +192,7 @@ def _path(secret: str) -> str:
 def _still_vouched_for(session: Session, link: Credential) -> bool:
     """An admin who is removed must not get back in through an invitation that they kept."""
     if link.kind == "reset link":
-        return link.label == _key(session.scalar(select(User.email).filter_by(id=link.user_id)) or "")
+        return link.label == mark(session.scalar(select(User.email).filter_by(id=link.user_id)) or "")
     if link.kind != "invitation":
         return True
     inviter = session.get(User, int(link.label))
@@ -235,20 +238,14 @@ def _count_attempt(session: Session, email: str, client: str) -> None:
     now = clock.now()
     session.execute(delete(SignInAttempt).where(SignInAttempt.at <= now - ATTEMPT_WINDOW))
     for same, most in (
-        (SignInAttempt.account == _key(email), ATTEMPTS_PER_ACCOUNT),
-        (SignInAttempt.client == _key(client), ATTEMPTS_PER_CLIENT),
+        (SignInAttempt.account == mark(email), ATTEMPTS_PER_ACCOUNT),
+        (SignInAttempt.client == mark(client), ATTEMPTS_PER_CLIENT),
     ):
-        latest = select(SignInAttempt.at).where(same).order_by(SignInAttempt.at.desc())
-        if oldest := session.scalar(latest.offset(most - 1).limit(1)):
-            wait = math.ceil((oldest + ATTEMPT_WINDOW - now).total_seconds())
+        if wait := seconds_to_wait(session, SignInAttempt.at, same, most, ATTEMPT_WINDOW):
             minutes = counted(math.ceil(wait / 60), "minute")
             raise RateLimited(f"Too many attempts. Try again in {minutes}, or use a one-time link.", wait)
-    session.add(SignInAttempt(account=_key(email), client=_key(client), at=now))
+    session.add(SignInAttempt(account=mark(email), client=mark(client), at=now))
 
 
 def _forgive(session: Session, email: str) -> None:
-    session.execute(delete(SignInAttempt).where(SignInAttempt.account == _key(email)))
-
-
-def _key(text: str) -> str:
-    return sha256(text.encode()).hexdigest()
+    session.execute(delete(SignInAttempt).where(SignInAttempt.account == mark(email)))

@@ -1,9 +1,7 @@
 """What readers do themselves: signing up, confirming and leaving. Each needs `db.write`."""
 
-import math
 import secrets
 from datetime import timedelta
-from ipaddress import ip_network
 
 from sqlalchemy import delete, select, true
 from sqlalchemy.orm import Session
@@ -17,6 +15,7 @@ from blogagent.services.readers import mailboxes
 from blogagent.services.readers.subscribers import with_address
 from blogagent.services.rows import exists, total
 from blogagent.services.site.settings import get_site
+from blogagent.services.throttling import client_mark, seconds_to_wait
 from blogagent.services.upkeep.tombstones import mark
 from blogagent.text import clip
 
@@ -41,15 +40,12 @@ def check_room(session: Session, client: str) -> None:
     """Every sign-up counts, whatever its address, so a refusal tells nothing about one."""
     if not is_open(session):
         raise NotFound("This blog is not taking new subscribers.")
-    now = clock.now()
     for same, window, most in (
         (SignUp.client == client_mark(client), _HOUR, limits.SIGN_UPS_PER_CLIENT),
         (true(), _HOUR, limits.SIGN_UPS_PER_HOUR),
         (true(), LINK_LIFE, limits.SIGN_UPS_KEPT),
     ):
-        latest = select(SignUp.at).where(same, SignUp.at > now - window).order_by(SignUp.at.desc())
-        if oldest := session.scalar(latest.offset(most - 1).limit(1)):
-            wait = math.ceil((oldest + window - now).total_seconds())
+        if wait := seconds_to_wait(session, SignUp.at, same, most, window):
             raise RateLimited("There have been too many sign-ups just now. Please try again later.", wait)
 
 
@@ -127,12 +123,3 @@ def _inbox(email: str) -> str:
     """Many hosts deliver ann+1@ and a.nn@ to ann@."""
     name, _, domain = email.rpartition("@")
     return mark(f"{name.partition('+')[0].replace('.', '')}@{domain.replace('googlemail.', 'gmail.')}")
-
-
-def client_mark(client: str) -> str:
-    """One IPv6 customer has a whole /64."""
-    try:
-        is_v6 = ":" in client and "." not in client
-        return mark(str(ip_network((client, 64), strict=False)) if is_v6 else client)
-    except ValueError:  # a proxy may pass on anything
-        return mark(client)

@@ -123,6 +123,15 @@ def test_one_client_cannot_try_many_addresses(attempt, monkeypatch):
     assert [attempt(f"p{n}@example.com").status_code for n in range(4)] == [401, 401, 401, 429]
 
 
+@pytest.mark.parametrize("begin", [signin.begin_attempt, signin.begin_reset])
+def test_an_ipv6_network_counts_as_one_client(blog, monkeypatch, begin):
+    monkeypatch.setattr(signin, "ATTEMPTS_PER_CLIENT", 1)
+    blog.commit(begin, "ann@example.com", "2001:db8::1")
+    blog.commit(begin, "bo@example.com", "2001:db8:0:1::1")
+    with pytest.raises(RateLimited):
+        blog.commit(begin, "cy@example.com", "2001:db8::2")
+
+
 @pytest.mark.parametrize(
     ("wanted", "reached"),
     [

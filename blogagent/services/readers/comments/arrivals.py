@@ -15,9 +15,9 @@ from blogagent.services.changes.visitors import by_visitor
 from blogagent.services.posts.visibility import has_byline
 from blogagent.services.readers.comments import threads
 from blogagent.services.readers.comments.finding import outside_trash
-from blogagent.services.readers.signing_up import client_mark
 from blogagent.services.rows import exists, total
 from blogagent.services.site.settings import get_site
+from blogagent.services.throttling import client_mark, seconds_to_wait
 from blogagent.text import counted, fold
 
 _WINDOW = timedelta(minutes=limits.COMMENT_MINUTES)
@@ -61,11 +61,8 @@ def is_full(session: Session, post_id: int | None) -> bool:
 
 
 def _check_rate(session: Session, client: str) -> None:
-    theirs = (
-        select(CommentArrival.at).filter_by(client=client_mark(client)).order_by(CommentArrival.at.desc())
-    )
-    oldest = session.scalar(theirs.offset(limits.COMMENTS_PER_CLIENT - 1).limit(1))
-    if oldest and (wait := math.ceil((oldest + _WINDOW - clock.now()).total_seconds())) > 0:
+    theirs = CommentArrival.client == client_mark(client)
+    if wait := seconds_to_wait(session, CommentArrival.at, theirs, limits.COMMENTS_PER_CLIENT, _WINDOW):
         minutes = counted(math.ceil(wait / 60), "minute")
         raise RateLimited(f"That is a lot of comments in a short time. Try again in {minutes}.", wait)
 
