@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from email.headerregistry import Address
-from weakref import WeakKeyDictionary
 
 from sqlalchemy import Engine
 from sqlalchemy.orm import Session
@@ -23,24 +22,23 @@ class Setup:
     per_hour: int | None
 
 
-_BY_ENGINE: WeakKeyDictionary[Engine, Setup] = WeakKeyDictionary()
-
-
 def attach(engine: Engine, settings: Settings) -> None:
+    """As an option of the engine, which every session of this blog then carries."""
     if settings.smtp_url and settings.mail_from:
         server = read_server(settings.smtp_url.get_secret_value())
-        _BY_ENGINE[engine] = Setup(server, read_sender(settings.mail_from), settings.mail_per_hour)
+        setup = Setup(server, read_sender(settings.mail_from), settings.mail_per_hour)
+        engine.update_execution_options(mail=setup)
 
 
 def has_server(session: Session) -> bool:
-    return session.get_bind().engine in _BY_ENGINE
+    return "mail" in session.get_bind().get_execution_options()
 
 
 def current(session: Session) -> Setup:
     """A sender with no name of its own goes by the blog's title."""
     if not has_server(session):
         raise Conflict(NO_SERVER)
-    setup = _BY_ENGINE[session.get_bind().engine]
+    setup: Setup = session.get_bind().get_execution_options()["mail"]
     name = setup.sender.display_name or " ".join(get_site(session).title.split())
     return replace(setup, sender=Address(name, setup.sender.username, setup.sender.domain))
 
