@@ -8,10 +8,11 @@ from fastapi import APIRouter
 from blogagent.db import Database
 from blogagent.schemas.changes import ChangeOut, ErasureOut
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag, TagRename
-from blogagent.services.changes import bulk_change, change
+from blogagent.services.changes import bulk_change
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import bulk, tags
 from blogagent.services.upkeep import erasure, mock
+from blogagent.web.api import erasing
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(tags=["bulk"])
@@ -58,13 +59,10 @@ def remove_mock_data(db: Db, caller: Caller) -> ChangeOut | None:
 @router.get("/trash")
 def plan_trash(db: Db, caller: Caller) -> ErasureOut:
     """What emptying the trash would erase."""
-    with db.read() as session:
-        return erasure.plan_trash(session, caller).shown()
+    return erasing.preview(db, caller, erasure.plan_trash)
 
 
 @router.delete("/trash")
 def empty_trash(db: Db, caller: Caller, confirm: str | None = None) -> ChangeOut | None:
     """Erase trashed and undone posts, with what only they used. For admins; cannot be undone."""
-    with change(db, caller) as write:
-        erasure.carry_out(write, erasure.plan_trash(write.session, write.actor), confirm)
-    return write.change
+    return erasing.erase(db, caller, erasure.plan_trash, key=confirm)

@@ -8,6 +8,7 @@ from blogagent.schemas.comments import CommentCreate, CommentOut, CommentQuery, 
 from blogagent.services.changes import change
 from blogagent.services.readers.comments import finding, moderation
 from blogagent.services.upkeep import erasure
+from blogagent.web.api import erasing
 from blogagent.web.api.common import RowId, outcome
 from blogagent.web.deps import Caller, Db
 
@@ -40,16 +41,13 @@ def moderate(body: Moderation, db: Db, caller: Caller) -> ChangeOut | None:
 @router.get("/erase")
 def plan_erasure(db: Db, caller: Caller) -> ErasureOut:
     """What erasing the deleted comments would take."""
-    with db.read() as session:
-        return erasure.plan_comments(session, caller).shown()
+    return erasing.preview(db, caller, erasure.plan_comments)
 
 
 @router.post("/erase")
 def erase_deleted(db: Db, caller: Caller, confirm: str | None = None) -> ChangeOut | None:
     """Clear deleted comments from the log and from conversations. For admins; cannot be undone."""
-    with change(db, caller) as write:
-        erasure.carry_out(write, erasure.plan_comments(write.session, write.actor), confirm)
-    return write.change
+    return erasing.erase(db, caller, erasure.plan_comments, key=confirm)
 
 
 @router.get("/{comment_id}")

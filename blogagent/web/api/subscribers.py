@@ -14,8 +14,8 @@ from blogagent.schemas.subscribers import (
 from blogagent.services.changes import change
 from blogagent.services.readers import subscribers
 from blogagent.services.readers.subscriber_erasure import plan_subscriber
-from blogagent.services.upkeep import erasure
 from blogagent.transfer.subscribers import spreadsheet
+from blogagent.web.api import erasing
 from blogagent.web.api.common import RowId, outcome
 from blogagent.web.deps import Caller, Db
 
@@ -75,8 +75,7 @@ def delete_subscriber(subscriber_id: RowId, response: Response, db: Db, caller: 
 @router.get("/{subscriber_id}/erase")
 def plan_erasure(subscriber_id: RowId, db: Db, caller: Caller) -> ErasureOut:
     """What erasing this subscriber, deleted or not, would take."""
-    with db.read() as session:
-        return plan_subscriber(session, caller, subscriber_id).shown()
+    return erasing.preview(db, caller, plan_subscriber, subscriber_id)
 
 
 @router.post("/{subscriber_id}/erase")
@@ -84,6 +83,4 @@ def erase_subscriber(
     subscriber_id: RowId, db: Db, caller: Caller, confirm: str | None = None
 ) -> ChangeOut | None:
     """Clear a subscriber from the list, the log and conversations. It cannot be undone."""
-    with change(db, caller) as write:
-        erasure.carry_out(write, plan_subscriber(write.session, write.actor, subscriber_id), confirm)
-    return write.change
+    return erasing.erase(db, caller, plan_subscriber, subscriber_id, key=confirm)

@@ -8,6 +8,7 @@ from blogagent.schemas.users import ListedUser, UserCreate, UserFilter, UserOut,
 from blogagent.services.changes import bulk_change, change
 from blogagent.services.people import users
 from blogagent.services.upkeep import erasure
+from blogagent.web.api import erasing
 from blogagent.web.api.common import RowId, outcome
 from blogagent.web.deps import Caller, Db
 
@@ -63,13 +64,10 @@ def delete_user(
 @router.get("/{user_id}/erase")
 def plan_erasure(user_id: RowId, db: Db, caller: Caller) -> ErasureOut:
     """What erasing this deleted person would take with it."""
-    with db.read() as session:
-        return erasure.plan_user(session, caller, user_id).shown()
+    return erasing.preview(db, caller, erasure.plan_user, user_id)
 
 
 @router.post("/{user_id}/erase")
 def erase_user(user_id: RowId, db: Db, caller: Caller, confirm: str | None = None) -> ChangeOut | None:
     """Clear a deleted person from the log and from conversations. For admins; cannot be undone."""
-    with change(db, caller) as write:
-        erasure.carry_out(write, erasure.plan_user(write.session, write.actor, user_id), confirm)
-    return write.change
+    return erasing.erase(db, caller, erasure.plan_user, user_id, key=confirm)

@@ -51,7 +51,8 @@ def test_the_trash_restores_and_only_an_admin_empties_it(owner, blog, enter):
     owner.post(f"/posts/{kept.id}/restore")
     editor = enter(blog.person("Ed", "editor"))
     assert "Empty the trash" not in editor.text("/posts", status="trashed")
-    assert "1 post in the trash: “Lost”" in owner.post("/trash/empty/ask")["dialog"]
+    dialog = owner.post("/trash/empty/ask")["dialog"]
+    assert "1 post in the trash: “Lost”" in dialog and 'action="/admin/trash/empty"' in dialog
     key = owner.secret("/trash/empty/ask")
     editor.post("/trash/empty", 403, key=key)
     owner.post("/trash/empty", key=key)
