@@ -47,7 +47,9 @@ async def approve(change_id: RowId, db: Db, caller: Caller, body: Approval | Non
 
 @router.post("/{change_id}/reject")
 def reject(change_id: RowId, db: Db, caller: Caller, body: Rejection | None = None) -> ChangeOut:
-    return changes.reject(db, caller, change_id, body.note if body else None)
+    """The note is optional, and a blank one counts as none."""
+    note = body.note.strip() if body and body.note else None
+    return changes.reject(db, caller, change_id, note or None)
 
 
 @router.post("/{change_id}/undo")

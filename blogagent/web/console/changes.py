@@ -51,7 +51,8 @@ def approve(change_id: RowId, here: Here, body: Unticked | None = None) -> Outco
 
 @router.post("/changes/{change_id}/reject")
 def reject(change_id: RowId, body: Rejection, here: Here) -> Outcome:
-    change = changes.reject(here.db, here.actor, change_id, body.note)
+    """Returning someone else's change takes a note, so a missing one is refused as a blank one is."""
+    change = changes.reject(here.db, here.actor, change_id, body.note or "")
     return done(
         f"Returned to {change.actor}." if change.actor_id != here.actor.id else "Dropped. Nothing changed."
     )

@@ -210,10 +210,10 @@ def test_small_cuts_wait_once_they_add_up_to_most_of_a_body(blog, channel):
     assert len(blog.get(post).content.split()) > 100
 
 
-def test_a_return_with_a_blank_note_is_refused(blog, client, tom):
-    path = f"/api/changes/{submit(blog, blog.post(by=tom), tom).id}/reject"
-    assert "The note is empty" in client.post(path, json={"note": " \n"}).json()["detail"]
-    assert client.post(path, json={"note": "Needs sources"}).json()["note"] == "Needs sources"
+@pytest.mark.parametrize("body", [None, {}, {"note": ""}, {"note": " \n"}])
+def test_the_api_returns_a_submission_without_a_note(blog, client, tom, body):
+    returned = client.post(f"/api/changes/{submit(blog, blog.post(by=tom), tom).id}/reject", json=body).json()
+    assert (returned["status"], returned["note"]) == ("rejected", "")
 
 
 def test_a_models_tag_or_sentence_of_known_words_is_shown_past_the_first_rows(blog):

@@ -110,6 +110,21 @@ def test_a_changes_page_shows_its_difference_and_decides_it(owner, blog):
     assert "Approved by Owner" in owner.text(f"/changes/{waiting.id}")
 
 
+def test_returning_a_submission_takes_a_note_and_withdrawing_does_not(owner, blog, enter):
+    tom = blog.person("Tom", "contributor")
+    post = blog.post(by=tom)
+
+    def submit():
+        blog.edit(post, by=tom, status="published")
+        return f"/changes/{blog.last_change.id}/reject"
+
+    path = submit()
+    for body in ({}, {"note": " \n"}):
+        assert "The note is empty" in owner.post(path, 422, **body)["detail"]
+    assert "Returned to Tom" in owner.post(path, note="Needs sources")["toast"]
+    assert "Dropped" in enter(tom).post(submit())["toast"]
+
+
 def test_a_token_is_shown_once_and_stops_working_when_revoked(owner, stranger):
     token = owner.secret("/tokens", label="CI", kind="api")
     script, page = stranger(headers={"Authorization": f"Bearer {token}"}), owner.page("/tokens")
