@@ -118,6 +118,16 @@ def test_stats_come_as_csv_in_which_names_stay_text(client, blog):
     assert client.get("/api/stats?since=2025-05&until=2025-05-05").json()["total"] == 1
 
 
+def test_a_formula_after_a_semicolon_stays_text_too(client, blog):
+    blog.post(tags=["tea;=1+1"])
+    assert "tea;'=1+1,1" in client.get("/api/stats?group_by=tag&format=csv").text.splitlines()
+
+
+def test_csv_has_a_total_only_when_nothing_is_grouped(client):
+    assert client.get("/api/views?format=csv").text.splitlines() == ["count", "0"]
+    assert client.get("/api/views?group_by=referrer&format=csv").text.splitlines() == ["referrer,count"]
+
+
 def test_a_contributor_submits_and_an_editor_returns_and_then_approves(client, blog, say):
     tom, editor = blog.person("Tom", "contributor"), blog.headers(blog.person("Ed", "editor"))
     post, headers = blog.post("Bees", by=tom), blog.headers(tom)

@@ -12,15 +12,15 @@ from blogagent.schemas.selection import FIELDS, Selection
 EXCLUDE = "exclude."
 
 
-def _commas(values: Any) -> Any:
+def split_commas(values: Any) -> Any:
     return [part for value in values for part in value.split(",")] if isinstance(values, list) else values
 
 
 def _parameter(field: Described) -> Any:
     kind = field.annotation | None
-    return Annotated[kind, BeforeValidator(_commas)] if field.many else kind, Field(
-        None, description=field.hint
-    )
+    if field.many:
+        kind = Annotated[kind, BeforeValidator(split_commas)]
+    return kind, Field(None, description=field.hint)
 
 
 if TYPE_CHECKING:
@@ -48,7 +48,9 @@ class SelectionQuery(_Generated):
             {name: value for name in FIELDS if (value := getattr(self, prefix + name)) is not None}
             for prefix in ("", EXCLUDE)
         )
-        exclude = [each for text in self.exclude for each in as_list(_json(text))] + [dotted] * bool(dotted)
+        exclude = [each for text in self.exclude for each in as_list(_json(text))]
+        if dotted:
+            exclude.append(dotted)
         return Selection.model_validate({**wanted, "exclude": exclude, **instead})
 
 

@@ -7,8 +7,8 @@ from blogagent.errors import Invalid
 from blogagent.schemas.base import Id
 from blogagent.schemas.views import Grouping, Views
 from blogagent.services.readers.views import figures
+from blogagent.web.api.counts_csv import as_asked
 from blogagent.web.api.selection import SelectionQuery
-from blogagent.web.api.stats import as_asked
 from blogagent.web.deps import Caller, Db
 
 router = APIRouter(tags=["stats"])
