@@ -15,6 +15,13 @@ def stored(blog):
     return repr([blog.data(), *(blog.read(lambda s, c=c: s.execute(select(*c)).all()) for c in columns)])
 
 
+@pytest.mark.parametrize("backend", ["sqlite", "postgres"])
+def test_a_search_ignores_case_in_any_script_and_takes_signs_as_typed(post, blog, client):
+    comment(blog, post, "Привет (1+1) \\d", name="Élodie")
+    for words, found in {"élodie": 1, "пРИВЕТ (1+1) \\d": 1, "(": 1, "l.die": 0}.items():
+        assert client.get("/api/comments", params={"q": words}).json()["total"] == found
+
+
 def test_create_read_update_and_delete(post, client):
     def ids(**query):
         return [item["id"] for item in client.get("/api/comments", params=query).json()["items"]]

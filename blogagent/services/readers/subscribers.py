@@ -1,9 +1,10 @@
 """The list of subscribers: what admins do with it, and what a newsletter needs of it."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Conflict, NotFound
@@ -24,10 +25,7 @@ from blogagent.services.versions import check_version
 class Recipient:
     id: int
     email: str
-    name: str
-    leaving_url: (
-        str  # for the mail's text and its `List-Unsubscribe`. It is whole if the blog has an address.
-    )
+    leaving_url: str  # for the mail's text and its `List-Unsubscribe`
 
 
 def counts(session: Session, *where: ColumnElement[bool]) -> dict[SubscriberStatus, int]:
@@ -43,10 +41,7 @@ def recipients(session: Session, ids: Sequence[int]) -> list[Recipient]:
     """Those of them who are still subscribed, so ask just before sending."""
     rows = [row for row in load(session, Subscriber, ids) if row.status == "subscribed"]
     address, known = get_site(session).address, mailboxes.find(session, (row.email for row in rows))
-    return [
-        Recipient(row.id, row.email, row.name, f"{address}/unsubscribe/{known[row.email].key}")
-        for row in rows
-    ]
+    return [Recipient(row.id, row.email, f"{address}/unsubscribe/{known[row.email].key}") for row in rows]
 
 
 def mark_bounced(session: Session, ids: Sequence[int]) -> None:
@@ -62,9 +57,9 @@ def conditions(session: Session, actor: Actor, wanted: SubscriberFilter) -> list
     where = [Subscriber.status == wanted.status] if wanted.status else []
     if words := (wanted.q or "").strip():
         actor.require("admin", "look for a subscriber")
-        # SQLite folds only ASCII, so a name is also tried as it is usually written.
-        in_name = (Subscriber.name.icontains(form, autoescape=True) for form in {words, words.title()})
-        where.append(or_(Subscriber.email.contains(words.lower(), autoescape=True), *in_name))
+        # SQLite's LIKE ignores case only in ASCII.
+        in_name = Subscriber.name.regexp_match(f"(?i){re.escape(words)}")
+        where.append(Subscriber.email.contains(words.lower(), autoescape=True) | in_name)
     if wanted.period:
         period = parse_period(wanted.period, here := zone(session))
         where += [Subscriber.created_at >= start_of(period.first, here)] if period.first else []

@@ -118,9 +118,9 @@ def _where(actor: Actor, wanted: CommentFilter) -> list[ColumnElement[bool]]:
     if not (wanted.post_id or wanted.id):
         where.append(outside_trash())
     if text := (wanted.q or "").strip():
-        columns = [Comment.name, Comment.content]
-        matches = [column.icontains(text, autoescape=True) for column in columns]
+        pattern = f"(?i){re.escape(text)}"  # SQLite's LIKE ignores case only in ASCII
+        matches = [column.regexp_match(pattern) for column in (Comment.name, Comment.content)]
         if actor.is_at_least("admin") and not actor.by_agent:
-            matches.append(Comment.email.icontains(text, autoescape=True))
+            matches.append(Comment.email.regexp_match(pattern))
         where.append(or_(*matches))
     return where
