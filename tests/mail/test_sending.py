@@ -2,9 +2,11 @@ import time
 from datetime import timedelta
 
 import pytest
+from sqlalchemy import update
 
 from blogagent import clock
 from blogagent.jobs import mailings
+from blogagent.models import Delivery
 from blogagent.services.mail import outbox
 from blogagent.services.readers import subscribers
 from tests.conftest import settings_for
@@ -119,6 +121,19 @@ def test_it_stops_at_the_next_mail_and_can_go_on_to_the_rest(post, smtp, blog, c
     assert (found["status"], found["sent"], found["waiting"]) == ("stopped", 5, MANY - 5)
     ended(client, send(client, post))
     assert sorted(smtp.recipients) == everyone()
+
+
+def test_a_mail_left_in_flight_is_listed_while_its_post_goes_to_others(post, smtp, blog, client):
+    first = send(client, post)
+    ended(client, first)
+    blog.commit(lambda session: session.execute(update(Delivery).filter_by(id=1).values(status="sending")))
+    blog.subscriber("late@example.com")
+    released = smtp.hold_at(MANY + 1)
+    second = send(client, post)
+    failures = client.get(f"{first}/failures").json()["items"]
+    released.set()
+    ended(client, second)
+    assert [(one["email"], one["status"]) for one in failures] == [(reader(0), "unknown")]
 
 
 class TestWithACap:

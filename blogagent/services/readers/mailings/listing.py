@@ -56,12 +56,12 @@ def change_of(session: Session, actor: Actor, mailing_id: int) -> int:
 def failed(session: Session, actor: Actor, mailing_id: int, paging: Paging) -> Page[FailedDelivery]:
     """Those that were tried, and are not known to have gone."""
     actor.require("admin", "see subscribers' addresses")
-    went_wrong = Delivery.status.in_(["unknown", "bounced", "refused"])
-    was_put_off = (Delivery.status == "waiting") & (Delivery.tries > 0)
     found = _find(session, actor, mailing_id)
-    where = (Delivery.mailing_id == found.id) & (went_wrong | was_put_off)
-    if not progress.under_way(session, [found.post_id]):
-        where |= (Delivery.mailing_id == found.id) & (Delivery.status == "sending")
+    went_wrong = ["unknown", "bounced", "refused"]
+    if found not in progress.under_way(session, [found.post_id]):
+        went_wrong.append("sending")  # no answer will come for these
+    was_put_off = (Delivery.status == "waiting") & (Delivery.tries > 0)
+    where = (Delivery.mailing_id == found.id) & (Delivery.status.in_(went_wrong) | was_put_off)
     query = select(Delivery, Subscriber.email).outerjoin(Subscriber, Subscriber.id == Delivery.subscriber_id)
     query = query.where(where, Delivery.id > (cursor_number(paging) or 0)).order_by(Delivery.id)
     rows, after = split_page(session.execute(query.limit(paging.limit + 1)).all(), paging, lambda r: r[0].id)
