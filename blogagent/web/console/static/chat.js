@@ -1,7 +1,7 @@
 // The chat screen. The server renders each state of an answer; this sends, shows and stops.
 
 import { $, complain, fitHeight, refresh } from "./page.js";
-import { lastEvent, post, write } from "./server.js";
+import { get, lastEvent, post, write } from "./server.js";
 
 const composer = $("#composer");
 const box = composer.elements.message;
@@ -14,10 +14,14 @@ let poll;
 const toEnd = () => scrollTo(0, document.body.scrollHeight);
 const nearEnd = () => document.body.scrollHeight - scrollY - innerHeight < 140;
 
+function keepDraft() {
+  sessionStorage[draftKey()] = box.value;
+  fitHeight(box);
+}
+
 function type(text) {
   box.value = text;
-  sessionStorage[draftKey()] = text;
-  fitHeight(box);
+  keepDraft();
 }
 
 function append(tag, className) {
@@ -97,8 +101,8 @@ async function stop() {
 
 async function watchModel() {
   if ($("#model").dataset.state !== "ready") {
-    const response = await fetch("/admin/model").catch(() => null);
-    if (response?.ok && !response.redirected) $("#model").outerHTML = await response.text();
+    const html = await get("/admin/model");
+    if (html) $("#model").outerHTML = html;
   }
   setTimeout(watchModel, $("#model").dataset.state === "failed" && !isBusy() ? 5000 : 1000);
 }
@@ -107,10 +111,7 @@ composer.addEventListener("submit", (event) => {
   event.preventDefault();
   send(box.value);
 });
-box.addEventListener("input", () => {
-  sessionStorage[draftKey()] = box.value;
-  fitHeight(box);
-});
+box.addEventListener("input", keepDraft);
 box.addEventListener("keydown", (event) => {
   if (event.key === "Escape") stop();
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;

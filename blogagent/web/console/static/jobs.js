@@ -1,13 +1,14 @@
 // Follows running jobs. A page that knows of none asks nothing.
 
 import { $, fetchPage, refresh } from "./page.js";
+import { get } from "./server.js";
 
 let outdated = false; // a job has begun or ended since the page was fetched
 
 async function follow() {
   if (document.hidden) return;
   if ($("#under-way").dataset.jobs) {
-    const html = await fetch("/admin/jobs/progress").then((r) => (r.ok ? r.text() : "")).catch(() => "");
+    const html = (await get("/admin/jobs/progress")) ?? "";
     const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("under-way");
     if (!fresh) return;
     outdated ||= fresh.dataset.jobs !== $("#under-way").dataset.jobs;

@@ -1,6 +1,7 @@
 // Menus that search the server as one types. `ui.picker` renders one.
 
 import { $ } from "./page.js";
+import { get } from "./server.js";
 
 const boxOf = (target) => target.closest?.(".picker [role=combobox]");
 const listOf = (box) => $("[role=listbox]", box.parentElement);
@@ -30,8 +31,7 @@ function activate(box, option) {
 async function search(box, typed) {
   const turn = ++searches;
   const q = (isFree(box) ? typed.split(",").at(-1) : typed).trim().slice(0, 200);
-  const address = `${box.dataset.menu}?${new URLSearchParams({ q })}`;
-  const html = await fetch(address).then((r) => (r.ok && !r.redirected ? r.text() : null)).catch(() => null);
+  const html = await get(`${box.dataset.menu}?${new URLSearchParams({ q })}`);
   if (turn !== searches) return;
   if (isFree(box) && !html?.includes("data-value")) return close(box);
   listOf(box).innerHTML = html ?? '<li role="option" aria-disabled="true">The server could not be reached</li>';

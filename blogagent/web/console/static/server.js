@@ -24,6 +24,9 @@ export const unreachable = () => Promise.reject(new Refusal(UNREACHABLE));
 /** `randomUUID` is absent on plain HTTP, as on a home network. */
 export const randomId = () => [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 
+/** The HTML at an address, or null if it cannot be had. Someone who is signed out is redirected. */
+export const get = (url) => fetch(url).then((response) => (response.ok && !response.redirected ? response.text() : null)).catch(() => null);
+
 export async function post(url, body, { key, keepalive } = {}) {
   const isFile = body instanceof Blob;
   const headers = { ...csrf, "Content-Type": isFile ? "application/octet-stream" : "application/json", ...(key && { "Idempotency-Key": key }) };
