@@ -156,6 +156,8 @@ def test_settings_link_only_the_pages_that_the_person_may_open(owner, blog, ente
         "/jobs",
     ]
     assert tabs(enter(blog.person("Ed", "editor"))) == ["/images", "/notes", "/routines", "/usage", "/jobs"]
+    for tab in tabs(owner):
+        assert owner.page(tab).select_one(".menu [aria-current]").text == "Settings"
 
 
 def test_token_use_is_ones_own_unless_one_is_an_admin(owner, blog, enter, say):
@@ -188,6 +190,7 @@ def test_findings_are_fixed_or_dismissed_in_the_queue(owner, blog):
 def test_an_import_is_a_dry_run_until_asked_for_and_its_byline_can_be_claimed(owner, stranger):
     owner.upload("/import", EXPORT, name="old.md")
     until(lambda: "Would import 1 post" in owner.text("/import"))
+    assert "Posts 1 Pages 0 People 1 Subscribers 0 Comments 0" in owner.text("/import")
     assert not titles(owner)
     owner.post("/import/1")
     owner.post("/import/1", 409)
