@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from blogagent.cli import backup, chat, data, evaluate, jobs, login, serve, transfer
+from blogagent.cli import backup, chat, evaluate, jobs, login, seed, serve, token, transfer
 from blogagent.errors import BlogError
 
 
@@ -18,9 +18,9 @@ def main() -> None:
     for command in (
         serve.serve,
         chat.chat,
-        data.token,
+        token.token,
         login.login,
-        data.seed,
+        seed.seed,
         transfer.import_,
         transfer.export,
         transfer.reconcile,

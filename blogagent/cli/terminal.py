@@ -92,21 +92,18 @@ class Terminal:
 
     async def _follow(self, turn: Turn) -> None:
         spinner = Spinner("dots", Text("Thinking", "dim"))
-        told = ""
+        told = None  # the last tenth that was printed
         with Live(spinner, console=Console(stderr=True), transient=True) as live:
             while event := await turn.report.next_event():
                 if isinstance(event, ag.ToolCallStartEvent):
                     spinner.update(text=Text(event.tool_call_name.replace("_", " "), "dim"))
                 elif isinstance(event, ag.CustomEvent) and event.name == "model_status":
-                    spinner.update(text=Text(words := event.value["words"], "dim"))
+                    words, share = event.value["words"], event.value["progress"]
+                    spinner.update(text=Text(words, "dim"))
                     # A pipe shows no spinner, and a download must not look like a hang.
-                    if (
-                        not live.console.is_terminal
-                        and event.value["progress"] is not None
-                        and words[:-3] != told
-                    ):
+                    if not live.console.is_terminal and share is not None and int(share * 10) != told:
                         print(words, file=sys.stderr)
-                        told = words[:-3]
+                        told = int(share * 10)
                 live.update(Group(_markdown(turn.report.reply), spinner))
 
 

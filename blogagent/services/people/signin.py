@@ -78,7 +78,7 @@ def read_link(session: Session, secret: str) -> Link:
     link = credentials.lookup(session, secret)
     if link and link.kind == "used link":
         raise NotFound(f"This link has been used, and works only once. {_ANOTHER}")
-    if link is None or link.kind not in _LINKS or not _still_vouched_for(session, link):
+    if link is None or link.kind not in _LINKS or not _is_still_valid(session, link):
         raise NotFound(f"This link has expired or was replaced. {_ANOTHER}")
     return Link(
         user=users.get_user(session, actor_for(session, link.user_id, "console"), link.user_id),
@@ -104,7 +104,7 @@ def use_link(session: Session, secret: str, given: Welcome) -> str:
     session.execute(links.values(kind="used link"))
     if given.password:
         _set_password(session, actor.id, given.password)
-        _forgive(session, email or "")
+        _clear_attempts(session, email or "")
     return _start_session(session, actor.id)
 
 
@@ -189,7 +189,7 @@ def _path(secret: str) -> str:
     return f"/admin/link/{secret}"
 
 
-def _still_vouched_for(session: Session, link: Credential) -> bool:
+def _is_still_valid(session: Session, link: Credential) -> bool:
     """An admin who is removed must not get back in through an invitation that they kept."""
     if link.kind == "reset link":
         return link.label == mark(session.scalar(select(User.email).filter_by(id=link.user_id)) or "")
@@ -230,7 +230,7 @@ def _typed(password: str) -> bytes:
 def _passes(session: Session, attempt: Attempt) -> bool:
     """Not if the password was reset while this one was being checked."""
     if passes := attempt.correct and _password_of(session, attempt.user_id) == attempt.digest:
-        _forgive(session, attempt.email)
+        _clear_attempts(session, attempt.email)
     return passes
 
 
@@ -247,5 +247,5 @@ def _count_attempt(session: Session, email: str, client: str) -> None:
     session.add(SignInAttempt(account=mark(email), client=mark(client), at=now))
 
 
-def _forgive(session: Session, email: str) -> None:
+def _clear_attempts(session: Session, email: str) -> None:
     session.execute(delete(SignInAttempt).where(SignInAttempt.account == mark(email)))

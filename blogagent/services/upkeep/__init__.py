@@ -1,1 +1,1 @@
-"""Checks, backups, erasure and mock data."""
+"""Checks, backups, erasure, the queue of jobs, uploads and mock data."""

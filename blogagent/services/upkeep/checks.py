@@ -103,7 +103,7 @@ def _people(session: Session) -> Iterator[Flag]:
     for user in users:
         alike[" ".join(sorted(re.findall(r"\w+", fold(user.name)))) or user.name].append(user)
     pairs = [(group[0], other, True) for group in alike.values() for other in group[1:]]
-    # A slip of the pen matters in a byline, and is mere chance in a long list of members.
+    # Only writers are checked for typos, since a long list of members has similar names by chance.
     names = [name for name, group in alike.items() if len(name) > 7 and writers & {user.id for user in group}]
     names = names[:_MOST_NAMES_COMPARED]
     for index, name in enumerate(names):
@@ -178,9 +178,8 @@ def _posts(session: Session) -> Iterator[Flag]:
             post_id=copy.id,
         )
         if (kept.title, kept.text) == (copy.title, copy.text):
-            found.proposal = (
-                f"Move {copy.name} to the trash" + copy.public * f", and redirect it to {kept.name}"
-            )
+            redirect = f", and redirect it to {kept.name}" if copy.public else ""
+            found.proposal = f"Move {copy.name} to the trash{redirect}"
             found.fix = _merge("trash post", copy, kept)
         yield found
 

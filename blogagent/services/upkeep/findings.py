@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement, and_, delete, func, or_, select, true
+from sqlalchemy import ColumnElement, and_, delete, false, func, or_, select, true
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Conflict, Forbidden, Invalid, NotFound
@@ -108,7 +108,8 @@ def close_mended(session: Session, model: type[Tracked], row_ids: Collection[int
     for finding_id, stored in session.execute(query).all() if row_ids else ():
         if stored and (stored["target"] in row_ids or not stored["target"]):
             fix = Fix.model_validate(stored)
-            mended += [finding_id] * (_model_of(fix) is model and _is_in_place(session, fix))
+            if _model_of(fix) is model and _is_in_place(session, fix):
+                mended.append(finding_id)
     for chunk in chunks(mended):
         session.execute(delete(Finding).where(Finding.id.in_(chunk)))
 
@@ -137,7 +138,8 @@ def _open_to(actor: Actor, kind: FindingKind | None = None) -> ColumnElement[boo
         ~Finding.dismissed,
         Finding.kind == kind if kind else true(),
         or_(Finding.post_id.is_(None), post_remains),
-        Finding.about_people.in_([False] * actor.is_at_least("editor") + [True] * actor.is_at_least("admin")),
+        true() if actor.is_at_least("editor") else false(),
+        true() if actor.is_at_least("admin") else ~Finding.about_people,
     )
 
 
@@ -169,14 +171,11 @@ def _apply(session: Session, actor: Actor, fix: Fix) -> None:
             old, new = session.get_one(Tag, fix.target), session.get_one(Tag, fix.values["into"])
             tags.rename_tag(session, actor, old.name, new.name)
         case "merge person":
-            kept_user, source_key = (
-                users.user_row(session, fix.values["into"]),
-                users.user_row(session, fix.target).source_key,
-            )
+            kept_user = users.user_row(session, fix.values["into"])
+            source_key = users.user_row(session, fix.target).source_key
             users.delete_user(session, actor, fix.target, give_posts_to=kept_user.id)
-            kept_user.source_key = (
-                kept_user.source_key or source_key
-            )  # or the next import would bring the byline back
+            # Without the key, the next import would bring the byline back.
+            kept_user.source_key = kept_user.source_key or source_key
         case "split person":
             bylines.split_byline(session, actor, fix.target)
         case "add person":

@@ -64,7 +64,7 @@ def start(
         asked_in=owner and owner.turn_id,
         turn_id=uuid4().hex,
     )
-    # The update locks the queued job, which so cannot begin before it can see this transaction's writes.
+    # The update locks the queued job, so that it cannot begin before this transaction's writes are visible.
     job = job.on_conflict_do_update(index_elements=[Job.slot], set_={"title": kind.title})
     return session.connection().execute(job.returning(Job.id)).scalar_one()
 

@@ -16,6 +16,7 @@ from blogagent.schemas.chat import ChatBody, ChatResponse, ConversationOut, Dail
 from blogagent.services.chat import conversations
 from blogagent.services.people.access import Actor
 from blogagent.web.deps import Caller, Db, TheAgent
+from blogagent.web.idempotency import LONGEST_KEY
 
 router = APIRouter(tags=["chat"])
 Name = Annotated[str, Path(max_length=100, pattern=r"^[^\x00-\x1f]+$")]
@@ -28,7 +29,7 @@ async def chat(
     request: Request,
     agent: TheAgent,
     caller: Caller,
-    key: Annotated[str | None, Header(alias="idempotency-key", min_length=1, max_length=200)] = None,
+    key: Annotated[str | None, Header(alias="idempotency-key", min_length=1, max_length=LONGEST_KEY)] = None,
 ) -> ChatResponse | Response:
     """Say something to the agent. With `Accept: text/event-stream` the answer comes as AG-UI events.
 

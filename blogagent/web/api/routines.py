@@ -24,12 +24,12 @@ def list_routines(db: Db, caller: Caller) -> Page[RoutineOut]:
 def create_routine(body: RoutineCreate, response: Response, db: Db, caller: Caller) -> RoutineOut | Response:
     with change(db, caller) as write:
         routine_id = routines.create_routine(write.session, write.actor, body).id
-    return outcome(write, response, _queued(db, caller, routine_id))
+    return outcome(write, response, _read(db, caller, routine_id))
 
 
 @router.get("/{routine_id}")
 def get_routine(routine_id: RowId, db: Db, caller: Caller) -> RoutineOut:
-    return _queued(db, caller, routine_id)
+    return _read(db, caller, routine_id)
 
 
 @router.patch("/{routine_id}", response_model=RoutineOut)
@@ -38,7 +38,7 @@ def update_routine(
 ) -> RoutineOut | Response:
     with change(db, caller) as write:
         routines.update_routine(write.session, write.actor, routine_id, body)
-    return outcome(write, response, _queued(db, caller, routine_id))
+    return outcome(write, response, _read(db, caller, routine_id))
 
 
 @router.delete("/{routine_id}", status_code=204)
@@ -48,7 +48,7 @@ def remove_routine(routine_id: RowId, response: Response, db: Db, caller: Caller
     outcome(write, response, None)
 
 
-def _queued(db: Database, caller: Actor, routine_id: int) -> RoutineOut:
-    """Read after the change, which queues its next run as it ends."""
+def _read(db: Database, caller: Actor, routine_id: int) -> RoutineOut:
+    """A change queues the routine's next run as it ends, so read it afterwards."""
     with db.read() as session:
         return routines.get_routine(session, caller, routine_id)

@@ -30,7 +30,6 @@ from blogagent.web.console import (
     routines,
     settings,
     signin,
-    site,
     subscribers,
     tokens,
 )
@@ -40,7 +39,7 @@ from blogagent.web.console.visit import Here
 router = APIRouter(include_in_schema=False, route_class=ConsoleRoute)
 for module in (
     *(signin, chat, dashboard, review, editor, posts, people, changes, imports, tokens, mailings),
-    *(settings, site, redirects, images, notes, routines, jobs, menus, erasing, subscribers, comments),
+    *(settings, redirects, images, notes, routines, jobs, menus, erasing, subscribers, comments),
 ):
     router.include_router(module.router)
 

@@ -1,3 +1,4 @@
+import math
 from typing import Annotated
 
 from fastapi import Query, Response
@@ -32,7 +33,8 @@ def log_page(here: Here, status: str = "", agent: str = "", person: str = "", cu
 @router.get("/changes/{change_id}")
 def change_page(change_id: RowId, here: Here, page: Annotated[int, Query(ge=1, le=10**6)] = 1) -> Response:
     with here.db.read() as session:
-        last = max(1, -(-changes.get_change(session, here.actor, change_id, rows=0).row_count // _ROWS))
+        rows = changes.get_change(session, here.actor, change_id, rows=0).row_count
+        last = max(1, math.ceil(rows / _ROWS))
         page = min(page, last)  # rows can drop out while it waits
         change = changes.get_change(session, here.actor, change_id, rows=_ROWS, start=(page - 1) * _ROWS)
         decider = choices.names(session, [change.decided_by or 0]).get(change.decided_by or 0)

@@ -64,9 +64,8 @@ def comments_page(
 
 @router.post("/comments/moderate")
 def moderate(body: Verdict, here: Here) -> Outcome:
-    seen = {
-        int(name): at for name, at in body.__pydantic_extra__.items() if name.isdecimal() and not name[15:]
-    }
+    ticked = body.__pydantic_extra__
+    seen = {int(name): version for name, version in ticked.items() if name.isdecimal() and len(name) < 16}
     if not 0 < len(seen) <= limits.PAGE_SIZE:
         raise Invalid(f"Tick the comments that you mean, up to {limits.PAGE_SIZE}.")
     with change(here.db, here.actor) as write:

@@ -6,7 +6,6 @@ from blogagent.schemas.base import Id
 from blogagent.schemas.selection import Selection
 from blogagent.services.posts import posts
 from blogagent.services.readers import subscribers
-from blogagent.services.readers.comments import finding
 from blogagent.services.readers.views.figures import count_views
 from blogagent.web.console import charts
 from blogagent.web.console.guard import screen
@@ -37,6 +36,5 @@ def dashboard_page(here: Here, period: str = "last 30 days", post: Id | None = N
             views=views,
             over_time=charts.of_views(views),
             tops={heading: charts.of_views(top) for heading, top in tops.items()},
-            held=finding.waiting(session, actor),
             subscribers=subscribers.counts(session) if actor.is_at_least("admin") else None,
         )

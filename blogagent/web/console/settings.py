@@ -2,7 +2,7 @@ from zoneinfo import available_timezones
 
 from fastapi import Response
 
-from blogagent.schemas.site import SiteUpdate
+from blogagent.schemas.site import SiteUpdate, language_names
 from blogagent.services.changes import change
 from blogagent.services.chat import conversations
 from blogagent.services.site import settings as site_settings
@@ -19,6 +19,14 @@ def settings_page(here: Here) -> Response:
     with here.db.read() as session:
         zones = sorted(name for name in available_timezones() if not name.startswith(("Etc/", "GMT")))
         return here.page(session, "settings.html", settings=site_settings.get_settings(session), zones=zones)
+
+
+@router.get("/site")
+def site_page(here: Here) -> Response:
+    here.actor.require("admin", "change the blog's settings")
+    with here.db.read() as session:
+        settings = site_settings.get_settings(session)
+        return here.page(session, "site.html", settings=settings, languages=language_names())
 
 
 @router.post("/settings")

@@ -13,7 +13,7 @@ from blogagent.services.people import mailed_links, signin
 from blogagent.services.site import settings as site_settings
 from blogagent.web.console.guard import screen
 from blogagent.web.console.rendering import render
-from blogagent.web.console.visit import COOKIE, Here, Outcome, client_of, done, filled, keep_session
+from blogagent.web.console.visit import COOKIE, Here, Outcome, done, filled
 from blogagent.web.deps import Db
 from blogagent.web.problems import status_of
 
@@ -30,7 +30,7 @@ def sign_in_page(db: Db) -> Response:
 def sign_in(request: Request, db: Db, email: Typed = "", password: Typed = "", next: str = "") -> Response:
     try:
         with db.write("sign in") as session:
-            attempt = signin.begin_attempt(session, email, client_of(request))
+            attempt = signin.begin_attempt(session, email, _client_of(request))
         attempt = attempt.check(password)
         with db.write() as session:
             secret = signin.sign_in(session, attempt)
@@ -56,7 +56,7 @@ def forgot(request: Request, db: Db, afterwards: BackgroundTasks, email: Typed =
         with db.write("sign in") as session:
             if setup.why_off(session):
                 raise Conflict("This blog sends no mail. Ask an admin for a one-time link.")
-            address = signin.begin_reset(session, email, client_of(request))
+            address = signin.begin_reset(session, email, _client_of(request))
     except BlogError as error:
         return _page(db, "forgot.html", error, email=email, asked=False)
     afterwards.add_task(send)
@@ -100,11 +100,11 @@ def sign_out(here: Here, response: Response) -> Outcome:
 @router.post("/password")
 def change_password(body: PasswordChange, here: Here, response: Response) -> Outcome:
     with here.db.write("sign in") as session:
-        attempt = signin.begin_password_change(session, here.actor, client_of(here.request))
+        attempt = signin.begin_password_change(session, here.actor, _client_of(here.request))
     attempt = attempt.check(body.current)
     with here.db.write() as session:
         secret = signin.change_password(session, attempt, body.password)
-    keep_session(here.request, response, secret)
+    _keep_session(here.request, response, secret)
     return done(
         "Your password is set, and your other devices are signed out.", f"/admin/people/{here.actor.id}"
     )
@@ -112,8 +112,26 @@ def change_password(body: PasswordChange, here: Here, response: Response) -> Out
 
 def _enter(request: Request, secret: str, location: str) -> Response:
     response = RedirectResponse(location, 303)
-    keep_session(request, response, secret)
+    _keep_session(request, response, secret)
     return response
+
+
+def _keep_session(request: Request, response: Response, secret: str) -> None:
+    # A proxy that ends TLS may not say so, but the browser's Origin does.
+    seen = request.url.scheme, request.headers.get("x-forwarded-proto", ""), request.headers.get("origin", "")
+    response.set_cookie(
+        COOKIE,
+        secret,
+        max_age=int(signin.SESSION_LIFE.total_seconds()),
+        path="/admin",
+        secure=any(text.startswith("https") for text in seen),
+        httponly=True,
+        samesite="lax",
+    )
+
+
+def _client_of(request: Request) -> str:
+    return request.client.host if request.client else ""
 
 
 def _link_page(db: Database, secret: str, error: BlogError | None, typed: dict[str, str]) -> Response:

@@ -118,24 +118,6 @@ def filled(model: type[Model], **fields: Any) -> Model:
         raise Invalid(in_words(error)) from None
 
 
-def keep_session(request: Request, response: Response, secret: str) -> None:
-    # A proxy that ends TLS may not say so, but the browser's Origin does.
-    seen = request.url.scheme, request.headers.get("x-forwarded-proto", ""), request.headers.get("origin", "")
-    response.set_cookie(
-        COOKIE,
-        secret,
-        max_age=int(signin.SESSION_LIFE.total_seconds()),
-        path="/admin",
-        secure=any(text.startswith("https") for text in seen),
-        httponly=True,
-        samesite="lax",
-    )
-
-
-def client_of(request: Request) -> str:
-    return request.client.host if request.client else ""
-
-
 def _visit(request: Request, db: Db) -> Visit:
     secret = request.cookies.get(COOKIE, "")
     with db.read() as session:

@@ -21,7 +21,7 @@ from blogagent.services.upkeep.origin import database_mark
 SEND_POST = jobs.JobKind("send_post", "Send a post to subscribers")
 COPIED = "The blog was restored or copied, and the original may have sent the rest."
 _WITHDRAWN = "The post was withdrawn."
-_LATEST = timedelta(days=1)  # which also catches most restored disks, whose database has the same mark
+_MOST_OVERDUE = timedelta(days=1)  # which also catches most restored disks, whose database has the same mark
 _LAST_MAIL = select(func.max(MailingProgress.last_mail_at))
 _STANDING = ("kind", "status", "published_at")
 
@@ -74,7 +74,7 @@ def check_may_go(session: Session, progress: MailingProgress) -> None:
         raise Conflict(COPIED)
     if not exists(session, Post, Post.id == progress.post_id, is_public()):
         raise Conflict(_WITHDRAWN)
-    if clock.now() - max(progress.due_at, session.scalar(_LAST_MAIL) or progress.due_at) > _LATEST:
+    if clock.now() - max(progress.due_at, session.scalar(_LAST_MAIL) or progress.due_at) > _MOST_OVERDUE:
         raise Conflict("It was more than a day overdue, so the server was down or the blog was restored.")
 
 
