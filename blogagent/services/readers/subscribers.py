@@ -1,6 +1,5 @@
 """The list of subscribers: what admins do with it, and what a newsletter needs of it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +13,7 @@ from blogagent.schemas.subscribers import SubscriberCreate, SubscriberFilter, Su
 from blogagent.services.changes.visitors import by_visitor
 from blogagent.services.people.access import Actor
 from blogagent.services.readers import mailboxes
+from blogagent.services.readers.searching import contains
 from blogagent.services.readers.tables import HAS_LEFT
 from blogagent.services.rows import cursor_number, load, split_page, total
 from blogagent.services.site.settings import get_site, zone
@@ -57,8 +57,7 @@ def conditions(session: Session, actor: Actor, wanted: SubscriberFilter) -> list
     where = [Subscriber.status == wanted.status] if wanted.status else []
     if words := (wanted.q or "").strip():
         actor.require("admin", "look for a subscriber")
-        # SQLite's LIKE ignores case only in ASCII.
-        in_name = Subscriber.name.regexp_match(f"(?i){re.escape(words)}")
+        in_name = contains(Subscriber.name, words)
         where.append(Subscriber.email.contains(words.lower(), autoescape=True) | in_name)
     if wanted.period:
         period = parse_period(wanted.period, here := zone(session))

@@ -12,6 +12,7 @@ from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.comments import CommentFilter, CommentOut
 from blogagent.services.people.access import Actor
 from blogagent.services.posts.visibility import editable
+from blogagent.services.readers.searching import contains
 from blogagent.services.rows import cursor_number, load, split_page, total
 from blogagent.text import fold, listed, quoted
 
@@ -118,9 +119,8 @@ def _where(actor: Actor, wanted: CommentFilter) -> list[ColumnElement[bool]]:
     if not (wanted.post_id or wanted.id):
         where.append(outside_trash())
     if text := (wanted.q or "").strip():
-        pattern = f"(?i){re.escape(text)}"  # SQLite's LIKE ignores case only in ASCII
-        matches = [column.regexp_match(pattern) for column in (Comment.name, Comment.content)]
+        matches = [contains(Comment.name, text), contains(Comment.content, text)]
         if actor.is_at_least("admin") and not actor.by_agent:
-            matches.append(Comment.email.regexp_match(pattern))
+            matches.append(Comment.email.icontains(text, autoescape=True))
         where.append(or_(*matches))
     return where
