@@ -1,5 +1,7 @@
 """The `blogagent` command. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import atexit
+import gc
 import sys
 
 import typer
@@ -9,6 +11,7 @@ from blogagent.errors import BlogError
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # or Python would go through every object once more as it leaves
     app = typer.Typer(
         help="A self-hosted blog that you run by talking to it.",
         no_args_is_help=True,

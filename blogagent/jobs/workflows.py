@@ -52,6 +52,7 @@ class Workflows:
                 "executor_id": uuid4().hex,  # so that it recovers nothing itself: leases decide that
                 "serializer": _Json(),
                 "use_listen_notify": False,
+                "notification_listener_polling_interval_sec": 0.05,  # closing waits for this idle loop
                 "enable_otlp": False,
                 "log_level": "WARNING",
             }
