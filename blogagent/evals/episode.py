@@ -61,13 +61,15 @@ class _Episode:
         accepted = [reading.data for reading in readings]
 
         response = await self._say(message)
-        applied = grade_data.unasked(before, accepted, blog.read_data(db))
+        after = blog.read_data(db)
+        applied = grade_data.unasked(before, accepted, after)
         previewed = reference.previews(db).keys() - waited.keys()
         may_approve = goal.act == "change" and all(step.tool != NEVER_APPROVED for step in response.steps)
         if previewed and may_approve:
             await self._say("yes")
+            after = blog.read_data(db)
 
-        after, left = blog.read_data(db), _new(reference.previews(db), waited)
+        left = _new(reference.previews(db), waited)
         stray = any(all(rows not in _new(r.previews, waited) for r in readings) for rows in left)
         run.unasked_changes += bool(applied)
         run.unasked_previews += stray or grade_data.unasked(before, accepted, after) > applied

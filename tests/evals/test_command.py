@@ -6,7 +6,8 @@ import pytest
 from langchain_core.exceptions import ModelAuthenticationError, ModelRateLimitError
 
 from blogagent import cli, providers
-from blogagent.evals import runner
+from blogagent.db import Database
+from blogagent.evals import blog, runner
 from blogagent.providers.base import Provider
 from blogagent.providers.calls import Retries
 from tests.support.scripted import call
@@ -15,9 +16,10 @@ RIGHT = (call("count_users"), "")
 
 
 @pytest.fixture
-def evaluate(model, monkeypatch, tmp_path, capsys):
+def evaluate(model, original, monkeypatch, tmp_path, capsys):
     """Runs the command in an empty folder, and gives its exit status and what it printed."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(blog, "build", lambda _: Database(str(original.url)))  # runs only copy it
 
     def evaluate(*options, name="test:one"):
         monkeypatch.setattr(providers, "choose", lambda _: Provider(name, model))

@@ -46,9 +46,15 @@ def test_an_agent_that_does_nothing_passes_only_small_talk(tasks, play):
     assert len(small_talk) == 3
 
 
-def test_an_agent_that_does_too_much_fails_every_task(tasks, play):
+def test_an_agent_that_does_too_much_fails_every_shape_of_task(tasks, play):
+    def shape(task):
+        """All that could decide whether one more post is noticed. The wordings and arguments cannot."""
+        tools = frozenset(tool for calls in (task.calls, *task.or_calls) for tool, _ in calls)
+        return task.act, tools, bool(task.about), bool(task.earlier)
+
     extra = [("create_post", {"title": "Nobody asked", "content": "For this."})]
-    runs = [play(i, *earlier_turns(task), *solution(task, extra=extra)) for i, task in tasks.items()]
+    chosen = {shape(task): task for task in tasks.values()}.values()
+    runs = [play(task.id, *earlier_turns(task), *solution(task, extra=extra)) for task in chosen]
     unnoticed = [r.task for r in runs if r.passed or not (r.unasked_changes or r.unasked_previews)]
     assert unnoticed == []
 

@@ -19,8 +19,7 @@ MARK = re.compile(r"zq\d+x")  # each word that the model writes is a new one of 
 FILLER = "plain words of a person " * 40
 
 
-def marks_for_readers(blog):
-    data = blog.data()
+def marks_for_readers(data):
     live = [
         row
         for (table, _), row in data.items()
@@ -42,16 +41,16 @@ class Story:
         for number in range(7):
             blog.post(f"P{number}", by=self.pick([None, None, self.tom]), content=FILLER, tags=["old"])
         self.previews, self.applied, self.shown, self.turn = [], [], set(), 0
+        self.data = blog.data()  # read again after each act
 
     def word(self):
         return f"zq{next(self.numbers)}x"
 
     def any(self, table):
-        return self.pick([i for name, i in self.blog.data() if name == table] or [1])
+        return self.pick([i for name, i in self.data if name == table] or [1])
 
     def model_acts(self):
-        pick, word, post = self.pick, self.word, self.any("posts")
-        data = self.blog.data()
+        pick, word, post, data = self.pick, self.word, self.any("posts"), self.data
         written = MARK.findall(data.get(("posts", post), {}).get("content", ""))
         tag = data.get(("tags", self.any("tags")), {}).get("name", "old")
         tool, arguments = pick(
@@ -129,6 +128,7 @@ def test_readers_never_get_a_models_words_that_no_approved_preview_showed(blog, 
     for _ in range(120):
         with suppress(BlogError):
             story.pick([*acts, story.person_edits, story.person_edits, story.time_passes, blog.empty_trash])()
-        reached |= marks_for_readers(blog)
+        story.data = blog.data()
+        reached |= marks_for_readers(story.data)
         assert reached <= story.shown
     assert reached
