@@ -19,7 +19,7 @@ from tests.support.mail import Smtp
 from tests.support.parts import missing
 from tests.support.scripted import Scripted
 
-pytest_plugins = ["tests.support.speed"]
+pytest_plugins = ["tests.support.speed", "tests.support.stages"]
 
 
 def settings_for(url, **more):

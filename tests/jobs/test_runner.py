@@ -299,6 +299,7 @@ def test_the_server_starts_without_loading_what_only_some_requests_need():
     assert subprocess.run([sys.executable, "-c", check], cwd=ROOT).returncode == 0
 
 
+@pytest.mark.kill
 def test_a_job_waits_for_postgres_to_restart(kind):
     worked, go = [], threading.Event()
 

@@ -7,6 +7,7 @@ from itertools import count
 from pathlib import Path
 
 import httpx
+import pytest
 from sqlalchemy import text
 
 from blogagent.services import changes
@@ -14,6 +15,8 @@ from blogagent.services.upkeep import mock
 from scripts.benchmarks.importing import write_wxr
 from tests.production.harness import assert_log_matches_data, expire_leases, order, send, titles
 from tests.support.server import command, until
+
+pytestmark = pytest.mark.kill
 
 
 def half_written(blog):

@@ -65,6 +65,7 @@ def assert_went_on(server, old):
     assert [line for line in server.lines() if line["level"] != "info"] == []
 
 
+@pytest.mark.kill
 def test_after_a_kill_it_goes_on_without_redoing_finished_steps(serve, blog, old):
     server = serve()
     with old.holding(HELD):
@@ -76,6 +77,7 @@ def test_after_a_kill_it_goes_on_without_redoing_finished_steps(serve, blog, old
 
 
 @pytest.mark.parametrize("backend", ["postgres"])
+@pytest.mark.kill
 def test_another_replica_takes_over_and_one_that_only_stalled_writes_no_more(serve, blog, old):
     first, changes = serve(), blog.read(total, Change)
     with old.holding(HELD):
@@ -100,6 +102,7 @@ def test_workers_run_a_job_once(serve, old):
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
+@pytest.mark.kill
 def test_ctrl_c_does_not_wait_for_a_download_and_hands_the_job_back(serve, blog, old):
     server = serve()
     with old.holding(HELD):
@@ -127,6 +130,7 @@ def test_the_terminal_shows_progress_and_cancels(serve, blog, old, settings, tmp
 
 
 @pytest.mark.parametrize("backend", ["sqlite"])
+@pytest.mark.kill
 def test_a_backup_and_a_copy_hold_an_unfinished_job(serve, blog, old, tmp_path, cluster):
     server = serve()
     cluster.sql("CREATE DATABASE with_job")

@@ -25,6 +25,7 @@ from tests.support.mail import ended, make_ready, send
 from tests.support.scripted import Scripted
 from tests.support.server import until
 
+pytestmark = pytest.mark.kill
 READERS, HELD, MAILING = 40, 12, "/api/mailings/1"
 
 

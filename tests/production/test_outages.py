@@ -19,6 +19,7 @@ def backend():
     return "sqlite"
 
 
+@pytest.mark.kill
 def test_postgres_restarts_under_load(tmp_path):
     acknowledged, refused, done = [], [], threading.Event()
 

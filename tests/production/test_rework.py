@@ -22,6 +22,7 @@ def backend():
     return "sqlite"
 
 
+@pytest.mark.kill
 def test_answers_are_in_a_backup_and_are_not_asked_for_again_after_a_kill(serve, blog, gemini, tmp_path):
     asked, released = Counter(), threading.Event()
 

@@ -5,6 +5,8 @@ import pytest
 from tests.production.harness import answers, order, send, titles
 from tests.support.server import until
 
+pytestmark = pytest.mark.kill
+
 
 @pytest.fixture
 def backend():

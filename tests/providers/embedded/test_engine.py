@@ -83,6 +83,7 @@ def holder(gguf, cache, then):
     )
 
 
+@pytest.mark.kill
 def test_a_second_process_shares_the_model_and_takes_over_when_its_holder_dies(start, tiny_gguf, tmp_path):
     with holder(tiny_gguf, tmp_path, "input()") as process:
         process.stdout.readline()
@@ -96,6 +97,7 @@ def test_a_second_process_shares_the_model_and_takes_over_when_its_holder_dies(s
     assert address(tmp_path) != theirs
 
 
+@pytest.mark.kill
 def test_a_holder_that_leaves_in_the_middle_of_anothers_reply_is_worth_a_retry(start, tiny_gguf, tmp_path):
     with holder(tiny_gguf, tmp_path, "sys.stdin.read()") as process:
         process.stdout.readline()
@@ -107,6 +109,7 @@ def test_a_holder_that_leaves_in_the_middle_of_anothers_reply_is_worth_a_retry(s
     assert len(engine.complete("x", **LETTERS).text) == 6
 
 
+@pytest.mark.kill
 def test_a_process_exits_quietly_in_the_middle_of_a_generation(tiny_gguf, tmp_path):
     code = f"""
 from concurrent.futures import ThreadPoolExecutor
