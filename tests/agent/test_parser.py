@@ -7,6 +7,8 @@ import pytest
 from blogagent.providers.base import Provider
 from blogagent.providers.embedded.chat import EmbeddedChatModel
 from blogagent.providers.embedded.engine import Completion, Token
+from blogagent.schemas.users import UserUpdate
+from blogagent.services.people import users
 
 
 class Lines:
@@ -162,3 +164,16 @@ def test_a_quoted_phrase_is_searched_for_as_a_phrase(tell, blog):
     blog.post("One", content="A night train."), blog.post("Two", content="Train by night.")
     assert tell("count “night train”", "count posts; text night train")["steps"][0]["data"]["total"] == 1
     assert tell("count night train", "count posts; text night train")["steps"][0]["data"]["total"] == 2
+
+
+def test_the_author_of_a_post_that_was_shown_is_he_and_settles_a_name(tell, blog):
+    blog.person("Sam One"), blog.post("Owls", author_id=blog.person("Sam Two").id)
+    tell("who wrote Owls?", "get post; post Owls")
+    assert arguments(tell("who is he?", "get user; user $it")) == [{"user": "user 3"}]
+    assert arguments(tell("and Sam's address?", "get user; user Sam")) == [{"user": "user 3"}]
+
+
+def test_only_someone_who_is_suspended_can_be_reinstated(tell, blog):
+    blog.person("Sam One"), blog.person("Sam Two")
+    blog.write(users.update_user, blog.owner, 3, UserUpdate(suspended=True))
+    assert arguments(tell("let Sam back", "update user; user Sam; suspended no"))[0]["user"] == "user 3"

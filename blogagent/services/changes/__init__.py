@@ -4,6 +4,7 @@ Nothing here names a table. Each is declared as a `Table`, in a `tables.py` besi
 """
 
 from blogagent.services.changes.attempts import catch_up, work_off
+from blogagent.services.changes.copies import to_edit
 from blogagent.services.changes.decisions import approve, reject
 from blogagent.services.changes.declaration import ROWS, Names, Table, declare
 from blogagent.services.changes.delta import Delta
@@ -35,6 +36,7 @@ __all__ = [
     "shows_others_text",
     "site_generation",
     "subjects_since",
+    "to_edit",
     "undo",
     "work_off",
     "written_by_others",

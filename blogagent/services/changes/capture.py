@@ -63,8 +63,9 @@ class Recorder:
             after |= {name: digest(after[name]) for name in TABLES[row.__tablename__].hashed}
         self._note(Delta(row.__tablename__, row.id, None, after))
 
-    def updated(self, row: Tracked) -> None:
-        if before := _old_values(row):
+    def updated(self, row: Tracked, before: Values) -> None:
+        """`before` holds the fields that differ."""
+        if before:
             before["version"] = row.version
             row.version += (row.__tablename__, row.id) not in self._first_seen
             if hasattr(row, "updated_at"):
@@ -107,7 +108,7 @@ def _tracked(session: Session, rows: Any) -> Iterator[tuple[Recorder, Tracked]]:
 @event.listens_for(Session, "before_flush")
 def _before_flush(session: Session, _context: Any, _instances: Any) -> None:
     for recorder, row in _tracked(session, session.dirty):
-        recorder.updated(row)
+        recorder.updated(row, _old_values(row))
     for recorder, row in _tracked(session, session.deleted):
         recorder.deleted(row)
 

@@ -170,7 +170,7 @@ class Table:
     def undo_conflict(self, session: Session, actor: Actor, undone: Change, inverse: Delta) -> str | None:
         return None
 
-    def after_replay(self, row: Any) -> None:
+    def after_replay(self, session: Session, row: Any) -> None:
         """Mend what is left inconsistent when only some of a row's fields are written."""
 
     def on_approval(self, session: Session, preview: Change, deltas: Sequence[Delta]) -> None:

@@ -94,7 +94,8 @@ def columns_of(table: str) -> tuple[str, ...]:
 
 def snapshot(row: Tracked, fields: Iterable[str] | None = None) -> Values:
     fields = columns_of(row.__tablename__) + row.set_fields if fields is None else fields
-    return {name: encode(getattr(row, name)) for name in fields}
+    values = {name: getattr(row, name) for name in fields}
+    return values | {name: encode(value) for name, value in values.items() if isinstance(value, datetime)}
 
 
 def encode(value: Any) -> Any:

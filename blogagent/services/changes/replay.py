@@ -1,6 +1,6 @@
 """Writing stored deltas to the database: a preview that was approved, or the inverse of a change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
@@ -10,6 +10,7 @@ from sqlalchemy.exc import IntegrityError
 
 from blogagent.models import Tracked
 from blogagent.services.changes.capture import Recorder
+from blogagent.services.changes.copies import to_edit
 from blogagent.services.changes.declaration import TABLES, RowKey
 from blogagent.services.changes.delta import Delta, decode, encode, same, snapshot
 from blogagent.services.changes.structure import context_of, depth, references
@@ -77,15 +78,21 @@ class _Writer:
         return [delta for delta in deltas if delta.id not in used]
 
     def _write_together(self, deltas: Sequence[Delta]) -> list[Delta]:
-        model = TABLES[deltas[0].table].model
-        rows = {row.id: row for row in load(self.recorder.session, model, [delta.id for delta in deltas])}
         try:
             with self.recorder.attempt():
-                results = [(delta, self._write_one(delta, rows.get(delta.id))) for delta in deltas]
+                results = [(delta, self._write_one(delta, row)) for delta, row in self._with_rows(deltas)]
         except IntegrityError:
             return [d for one in deltas for d in self._write_together([one])] if deltas[1:] else [*deltas]
         self.stopped += [(delta, why) for delta, why in results if why]
         return []
+
+    def _with_rows(self, deltas: Sequence[Delta]) -> Iterator[tuple[Delta, Tracked | None]]:
+        left, read = {delta.id: delta for delta in deltas}, to_edit if deltas[0].action == "update" else load
+        rows = read(self.recorder.session, TABLES[deltas[0].table].model, list(left))
+        # Deletions keep their order, since a later row may refer to an earlier one.
+        for row in list(rows)[::-1] if deltas[0].action == "delete" else rows:
+            yield left.pop(row.id), row
+        yield from ((delta, None) for delta in left.values())
 
     def _write_one(self, delta: Delta, row: Tracked | None) -> str | None:
         table, session = TABLES[delta.table], self.recorder.session
@@ -110,7 +117,7 @@ class _Writer:
                 old, new = set(delta.was(name) or ()), set(value)
                 value = set(getattr(row, name)) - (old - new) | (new - old)
             setattr(row, name, value)
-        table.after_replay(row)
+        table.after_replay(session, row)
         return None
 
     def _has_stand_in(self, delta: Delta) -> bool:

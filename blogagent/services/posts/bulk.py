@@ -12,6 +12,7 @@ from blogagent.models import Post, PostTag, Tag, shown_status
 from blogagent.schemas.base import as_list
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag
 from blogagent.schemas.selection import FIELDS, Selection
+from blogagent.services.changes import to_edit
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied, user_row
 from blogagent.services.posts import timed_moves
@@ -21,7 +22,7 @@ from blogagent.services.posts.replacing import Edit, Replacer, follow_headings
 from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
 from blogagent.services.posts.visibility import editable, readable_tags
-from blogagent.services.rows import exists, load, total
+from blogagent.services.rows import exists, total
 from blogagent.services.site.settings import get_site, zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
@@ -129,7 +130,7 @@ def describe(session: Session, actor: Actor, wanted: Selection) -> str:
 def _selected(
     session: Session, actor: Actor, wanted: Selection, *narrower: ColumnElement[bool]
 ) -> Iterator[Post]:
-    return load(session, Post, selected_ids(session, actor, wanted, *narrower))
+    return to_edit(session, Post, selected_ids(session, actor, wanted, *narrower))
 
 
 def selected_ids(

@@ -37,6 +37,7 @@ _ADDRESS = re.compile(_BARE, re.I)
 _DEFINITION = re.compile(rf"\[(?P<label>{_LABEL})\]:[\s>]*(?P<destination><[^<>\n]*>|\S+)", re.S)
 _ATTRIBUTE = re.compile(r"""\s([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s<>]+))""")
 _CONTINUED = re.compile(r"\n[ \t>]*")
+_MAY_START_ONE = re.compile(r"[`~$<\[\]&@\t]|    |://|www\.", re.I)
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -49,6 +50,8 @@ class Region:
 
 def regions(markdown: str) -> list[Region]:
     """In order of their starts. One may lie inside another, as an address in code does."""
+    if not _MAY_START_ONE.search(markdown):
+        return []
     env: dict[str, Any] = {}
     blocks = _block_parser().parse(markdown, env)
     starts = [0, *(found.end() for found in _LINE_END.finditer(markdown)), len(markdown)]

@@ -13,7 +13,7 @@ from blogagent import clock
 from blogagent.models import Audience, Change, Comment, Post, PostTag, ReworkAnswer, Tag
 from blogagent.models.posts import comments_are_open
 from blogagent.services import subjects
-from blogagent.services.changes import ROWS, Delta, Names, Table
+from blogagent.services.changes import ROWS, Delta, Names, Table, to_edit
 from blogagent.services.changes.declaration import RowKey, States
 from blogagent.services.changes.delta import Values
 from blogagent.services.people.access import Actor
@@ -32,7 +32,7 @@ from blogagent.services.posts.tags import awaited_tags
 from blogagent.services.posts.visibility import editable
 from blogagent.services.readers.mailings import progress as mailings
 from blogagent.services.readers.views import counts as view_counts
-from blogagent.services.rows import Writing, exists, load
+from blogagent.services.rows import Writing, exists
 from blogagent.services.site.redirects import redirects_at, redirects_once_at, vacated
 from blogagent.services.upkeep import findings
 from blogagent.text import CJK, plain, quoted, slugify
@@ -209,8 +209,9 @@ class Posts(Table):
         discussed = session.scalars(select(Comment.post_id).distinct())
         return dict.fromkeys(discussed, "has comments now (delete those, or move it to the trash)")
 
-    def after_replay(self, row: Post) -> None:
-        row.coauthor_ids = set(row.coauthor_ids) - {row.author_id}  # the restored author may have become one
+    def after_replay(self, session: Session, row: Post) -> None:
+        if row.author_id in row.coauthor_ids:  # the restored author has become a co-author since
+            row.coauthor_ids = set(row.coauthor_ids) - {row.author_id}
 
     def on_approval(self, session: Session, preview: Change, deltas: Sequence[Delta]) -> None:
         """A post that was to go public at a time that has since passed goes public now."""
@@ -223,9 +224,8 @@ class Posts(Table):
             return due < now and (due > preview.created_at or meant_now)
 
         now = clock.now()
-        for post in load(
-            session, Post, [d.id for d in deltas if self._goes_public(d, preview) and is_late(d)]
-        ):
+        late = [delta.id for delta in deltas if self._goes_public(delta, preview) and is_late(delta)]
+        for post in to_edit(session, Post, late):
             post.published_at = now
 
     def _goes_public(self, post: Delta, preview: Change) -> bool:

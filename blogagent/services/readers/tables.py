@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from sqlalchemy import update
-from sqlalchemy.orm import Session, object_session
+from sqlalchemy.orm import Session
 
 from blogagent.models import Change, ChangeRow, Delivery, SignUp, Subscriber
 from blogagent.services.changes import ROWS, Delta, Names, Table
@@ -61,10 +61,8 @@ class Subscribers(Table):
     def undo_conflict(self, session: Session, actor: Actor, undone: Change, inverse: Delta) -> str | None:
         return HAS_LEFT if inverse.changed("status") and inverse.was("status") == "unsubscribed" else None
 
-    def after_replay(self, row: Subscriber) -> None:
+    def after_replay(self, session: Session, row: Subscriber) -> None:
         """They may have left while the row was deleted, or while the preview waited."""
-        session = object_session(row)
-        assert session
         with session.no_autoflush:
             if mailboxes.who_left(session, [row.email]):
                 row.status = "unsubscribed"

@@ -10,6 +10,7 @@ from blogagent.providers.embedded.parser.known import Names
 from blogagent.services import references
 from blogagent.services.changes.log import change_out, find
 from blogagent.services.people.access import Actor
+from blogagent.services.people.users import user_row
 from blogagent.services.posts.posts import get_post
 
 # The statuses from which a post can go to each. Trashing is left out: there a guess costs too much.
@@ -55,6 +56,10 @@ class Blog:
                 left = question.candidates
                 if kind == "posts" and to in _MOVES_FROM and len(left) <= 50:
                     left = [i for i in left if get_post(session, self.person, i).status in _MOVES_FROM[to]]
+                if call.name == "update_user" and "suspended" in call.arguments:
+                    left = [
+                        i for i in left if user_row(session, i).suspended != call.arguments["suspended"][0]
+                    ]
                 if len(left) > 1:
                     left = [each for each in left if each in mentioned]
                 if len(left) != 1:

@@ -10,7 +10,7 @@ from typing import Any
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall, ToolMessage
 
 from blogagent import limits
-from blogagent.errors import Ambiguous, BlogError
+from blogagent.errors import Ambiguous, BlogError, NotFound
 from blogagent.providers.embedded.parser.blog import Blog
 from blogagent.providers.embedded.parser.calls import MODELS, POINTER, SIGNATURES, Call, Value
 from blogagent.schemas.base import as_list
@@ -95,6 +95,12 @@ class Focus:
                 self.latest[kind] = self.latest[kind][:1]
             elif _is_cut_short(call, data, len(ids)):
                 self.latest[kind] = []  # "them" is more than were listed
+        if (
+            call["name"] in ("get_post", "list_posts") and len(data["posts"]) == 1
+        ):  # the reply named its author
+            with suppress(NotFound):
+                self.mentioned["users"].add(author := self.blog.author_of(data["posts"][0]))
+                self.latest["users"] = [_reference("users", author)]
         if _selects_unnamed(call, data):
             self.selection = {name: v for name, v in call["args"].items() if name in (*CONDITIONS, "exclude")}
         elif "posts" in data or call["args"].keys() & {"post", "posts"}:

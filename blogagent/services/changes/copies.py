@@ -1,0 +1,110 @@
+"""Editing many rows without the ORM, which would take most of a large change's time."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy.orm import Session
+
+from blogagent.models import Base, Tracked
+from blogagent.services.changes.delta import BOOKKEEPING, Values, encode
+from blogagent.services.changes.structure import context_of
+from blogagent.services.rows import Row, chunks
+
+
+def to_edit(session: Session, model: type[Row], ids: Sequence[int]) -> Iterator[Row]:
+    """Like `load`, but each row is a plain copy that has only its fields. Loop over them to the end.
+
+    What was assigned to them is written and recorded a chunk at a time.
+    """
+    for chunk in chunks(ids):
+        session.flush()
+        copies = _Copies(session, model, chunk)
+        yield from cast(Sequence[Row], copies.rows.values())
+        copies.save()
+
+
+class _Copy:
+    _copies: "_Copies"
+    _old: Values  # of the fields that were assigned
+
+    def __getattr__(self, name: str) -> Any:
+        """A field is read when it is first wanted, for the whole chunk."""
+        self._copies.read(name)
+        return self.__dict__[name]
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self._old.setdefault(name, getattr(self, name))
+        self.__dict__[name] = sorted(set(value)) if name in self.set_fields else value
+
+
+class _Copies:
+    def __init__(self, session: Session, model: type[Tracked], ids: Sequence[int]) -> None:
+        self._session, self._model, self._connection = session, model, session.connection()
+        self._table = table = Base.metadata.tables[model.__tablename__]
+        names = [
+            name for name in dict.fromkeys(["id", *BOOKKEEPING, *context_of(table.name)]) if name in table.c
+        ]
+        shared = {"_copies": self, "__tablename__": table.name, "set_fields": model.set_fields}
+        query = select(*(table.c[name] for name in names)).where(table.c.id.in_(ids)).order_by(table.c.id)
+        self.rows: dict[int, _Copy] = {}
+        for values in self._connection.execute(query).all():
+            row = self.rows[values[0]] = _Copy()
+            row.__dict__.update(zip(names, values, strict=True), _old={}, **shared)
+
+    def read(self, name: str) -> None:
+        if name in self._model.set_fields:
+            owner, member = self._link_columns(name)
+            found: dict[int, Any] = defaultdict(list)
+            for row_id, value in self._connection.execute(
+                select(owner, member).where(owner.in_(self.rows))
+            ).all():
+                found[row_id].append(value)
+            found = {row_id: sorted(found[row_id]) for row_id in self.rows}
+        elif name in self._table.c:
+            query = select(self._table.c.id, self._table.c[name]).where(self._table.c.id.in_(self.rows))
+            found = dict(self._connection.execute(query).all())
+        else:
+            raise AttributeError(name)
+        for row_id, row in self.rows.items():
+            row.__dict__[name] = found[row_id]
+
+    def save(self) -> None:
+        self._session.flush()  # new rows that these refer to, and edits to loaded rows that are expired below
+        edits: dict[tuple[str, ...], list[Values]] = defaultdict(list)
+        for row_id, row in self.rows.items():
+            if before := {name: encode(old) for name, old in row._old.items() if old != row.__dict__[name]}:
+                self._session.info["recorder"].updated(row, before)
+                names = tuple(name for name in row._old if name not in row.set_fields)
+                edits[names].append({"row_id": row_id, **{name: row.__dict__[name] for name in names}})
+        for values in edits.values():
+            self._connection.execute(
+                update(self._table).where(self._table.c.id == bindparam("row_id")), values
+            )
+        for name in self._model.set_fields:
+            self._save_links(name)
+        for loaded in list(self._session.identity_map.values()) if edits else ():
+            if isinstance(loaded, self._model) and loaded in self._session:
+                self._session.expire(loaded)
+        self.rows.clear()  # which frees them at once
+
+    def _save_links(self, name: str) -> None:
+        owner, member = self._link_columns(name)
+        added: list[Values] = []
+        removed: list[Values] = []
+        for row_id, row in self.rows.items():
+            if name in row._old:
+                old, new = row._old[name], row.__dict__[name]
+                added += [{owner.name: row_id, member.name: value} for value in new if value not in old]
+                removed += [{"owner": row_id, "member": value} for value in old if value not in new]
+        if removed:
+            same = owner == bindparam("owner"), member == bindparam("member")
+            self._connection.execute(delete(owner.table).where(*same), removed)
+        if added:
+            self._connection.execute(insert(owner.table), added)
+
+    def _link_columns(self, name: str) -> tuple[Any, Any]:
+        member = getattr(self._model, name).member_column
+        [owner] = (column for column in member.table.c if column.references(self._table.c.id))
+        return owner, member
