@@ -3,8 +3,8 @@
 from pydantic import BaseModel, Field
 
 from blogagent.errors import BlogError
+from blogagent.grounding import supported
 from blogagent.providers.calls import ModelCalls
-from blogagent.providers.grounding import supported
 from blogagent.research.citations import Findings, check_prose
 from blogagent.text import clip
 

@@ -133,6 +133,8 @@ def test_the_writer_writes_a_post_and_answers_only_what_it_says(tell):
     assert arguments(written) == [{"title": "Night hunters", "content": f"{body}\n"}]
     summary = tell("sum it up", "read post; post $it", "Owls hunt at night. They live 30 years in Peru.")
     assert summary["reply"].endswith("\n\nOwls hunt at night.")
+    loose = tell("and the pie?", "read post; post $it", "You should really bake that pie at 350 degrees.")
+    assert loose["reply"].endswith("\n\n“Bake the pie at 350 F.”")
     converted = tell("in Celsius?", "get post; post $it | calculate; expression $quantity; to_unit C")
     assert "176.6667" in converted["reply"]
 

@@ -269,6 +269,6 @@ def test_a_small_model_says_what_it_cannot_do_and_is_given_its_own_estimate(clie
     hosted = client.post("/api/jobs/rework/estimate", json=asked).json()
     client.app.state.agent.provider.small = True
     small = client.post("/api/jobs/rework/estimate", json=asked).json()
-    assert small["seconds"] > 5 * hosted["seconds"] and "gets a fact wrong" in small["summary"]
+    assert small["seconds"] > 5 * hosted["seconds"] and "takes a sentence" in small["summary"]
     answer = say("Translate them", call("rework_posts", task="translate", instruction="German"))
     assert "too small for this" in answer["reply"] and not answer["changes"]

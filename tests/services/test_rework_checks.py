@@ -146,3 +146,11 @@ def test_the_language_is_read_from_the_instruction():
     for words in ("", "nicely", "German and French"):
         with pytest.raises(Ambiguous, match="Into which one language"):
             language_in(words)
+
+
+def test_a_small_models_excerpt_is_the_posts_own_sentence():
+    text = "Advisory\n\nHello all. Only Windows users are affected by this bug. We thank those who…"
+    reply = "The bug affects all users but those on Windows."
+    assert accepted("excerpt", reply, text, small=True) == "Only Windows users are affected by this bug."
+    with pytest.raises(Unfit):
+        accepted("excerpt", "Something about gardening.", text, small=True)

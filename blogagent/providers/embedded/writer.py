@@ -6,14 +6,17 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from blogagent.grounding import closest, supported
+from blogagent.markup import plain_words
 from blogagent.providers.embedded.engine import Completion, Engine
-from blogagent.providers.grounding import supported
 from blogagent.services.upkeep.mock_text import SUBJECTS
+from blogagent.text import quoted
 
 _TITLE = r'root ::= " " [^\n"#*:<`\[ ] [^\n"#*<`\[]{8,80} "\n"'
 _ANGLES = ("", " for beginners", ", as practical tips", ", as a personal story", ", on common mistakes")
 _VARIED = {"temperature": 0.6, "sampling": {"repeat_penalty": 1.1}}
 _MOST_READ = 3000  # characters of a text to answer from
+_LONGEST_QUOTE = 400
 _CHAT = [
     {"role": "system", "content": "You help people run their blog. Reply with one short, friendly sentence."},
     {"role": "user", "content": "hi there"},
@@ -46,12 +49,16 @@ class Writer:
         return self._prose(self._prompt(ask, "You write clear blog posts."), 110)
 
     def answer(self, request: str, text: str) -> str:
-        """Only those of its sentences that the text bears out, which may be none."""
+        """Those of its sentences that the text bears out, or else the text's own that come closest."""
         rules = "Answer in one to three sentences, from the text alone, in its own words."
-        prompt = self._prompt(f"Text: {text[:_MOST_READ]}\n\n{request[:400]}", rules)
-        said = self._write(prompt, grammar=r"root ::= [^<\[`]+", max_tokens=110)
-        said = supported(_whole_sentences(said), [text[:_MOST_READ]], share=0.75)
-        return said + " (I read only the start of it.)" * bool(said and text[_MOST_READ:])
+        read = (prose := plain_words(text))[:_MOST_READ]
+        prompt = self._prompt(f"Text: {read}\n\n{request[:400]}", rules)
+        said = _whole_sentences(self._write(prompt, grammar=r"root ::= [^<\[`]+", max_tokens=110))
+        if not (kept := supported(said, [read], share=0.75)):
+            kept = " ".join(
+                quoted(sentence, _LONGEST_QUOTE) for sentence in closest(said, read, _LONGEST_QUOTE)
+            )
+        return kept + " (I read only the start of it.)" * bool(kept and read != prose)
 
     def small_talk(self, request: str) -> str:
         """By the parser's model without its adapter: a greeting is not worth loading the writer for."""

@@ -4,12 +4,12 @@ from contextlib import closing
 
 import pytest
 
+from blogagent.grounding import supported
 from blogagent.providers.embedded.engine import Engine
 from blogagent.providers.embedded.parser import notation, reader
 from blogagent.providers.embedded.parser.calls import SIGNATURES, Call
 from blogagent.providers.embedded.parser.grammar import grammar
 from blogagent.providers.embedded.parser.known import Names
-from blogagent.providers.grounding import supported
 from blogagent.services.references import Vocabulary
 
 NAMES = Names(Vocabulary(["Zoë Ball"], ["news", "long reads"], ["News from nowhere?"]))

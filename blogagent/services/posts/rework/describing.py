@@ -4,6 +4,7 @@ import re
 
 from sqlalchemy.orm import Session
 
+from blogagent.grounding import closest
 from blogagent.markup import opening_words
 from blogagent.models import Post, Tag
 from blogagent.services.people.access import Actor
@@ -35,6 +36,7 @@ class _Describing(Task):
 
 class Excerpt(_Describing):
     order, field, depends_on, answer_size = "Write excerpts for", "excerpt", ("content", "excerpt"), 200
+    weak_when_small = "takes a sentence from each post's opening, since in its own words it gets facts wrong"
 
     def goal(self, piece: Piece) -> str:
         return (
@@ -49,6 +51,10 @@ class Excerpt(_Describing):
         if reply.strip().startswith(piece.text.strip()[:_LONGEST_TITLE]):
             raise Unfit("it only repeats the post")
         text = _line(reply)
+        if self.brief.small:  # it gets facts wrong in its own words, so they only choose among the post's
+            text = next(iter(closest(text, piece.text.partition("\n")[2], _LONGEST_EXCERPT)), "")
+            if not text:
+                raise Unfit("no sentence of its opening sums it up")
         if len(text) > _LONGEST_EXCERPT:
             whole = re.match(r".{40,}(?:[.!?](?= [^a-z])|。)", text[: _LONGEST_EXCERPT + 2])
             text = whole[0] if whole else text
