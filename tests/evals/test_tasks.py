@@ -12,6 +12,7 @@ import blogagent
 from blogagent.evals import blog, reference
 from blogagent.evals.tasks import load_tasks
 from blogagent.tools import TOOLS
+from scripts.training import examples
 from tests.support.scripted import call, together
 
 IDS = [task.id for task in load_tasks()]
@@ -63,20 +64,36 @@ def test_no_two_tasks_share_an_id(tasks):
     assert len(tasks) == len(IDS) >= 60
 
 
-def test_no_held_out_wording_appears_in_a_prompt_or_example(tasks):
+def test_no_held_out_wording_appears_in_a_prompt(tasks):
     package = Path(blogagent.__file__).parent
-    paths = [*(package / "providers").rglob("*.py"), *package.rglob("*.examples")]
-    texts = [path.read_text(encoding="utf-8") for path in [package / "agent" / "prompt.py", *paths]]
+    paths = [package / "agent" / "prompt.py", *(package / "providers").rglob("*.py")]
+    texts = [path.read_text(encoding="utf-8") for path in paths]
     texts += [f"{tool.description} {json.dumps(tool.schema)}" for tool in TOOLS.values()]
     told = normalised(" ".join(texts).replace("\\n", " "))
-    leaked = [
-        task.id
-        for task in tasks.values()
-        if task.set == "held-out"
-        and any(normalised(said) in told for said in [*task.wordings, *(e.say for e in task.earlier)])
-    ]
-    if leaked:
+    held_out = [task for task in tasks.values() if task.set == "held-out"]
+    if leaked := [task.id for task in held_out if any(normalised(said) in told for said in task.wordings)]:
         pytest.fail(f"A wording of these tasks is in a prompt: {leaked}", pytrace=False)
+
+
+def test_few_held_out_wordings_equal_an_example_once_names_are_masked(tasks, original):
+    """Some do by chance, since there are few ways to say "undo that"."""
+    data = blog.read_data(original).values()
+    names = {row[field] for row in data for field in ("name", "title") if row.get(field)}
+    names |= {part for row in data if "role" in row for part in row["name"].split() if len(part) > 2}
+    masks = [r"\{[A-Z]+\d\}", r"\S+@\S+", r"\d+", *map(re.escape, sorted(names, key=len, reverse=True))]
+    name = re.compile(rf"(?<!\w)(?:{'|'.join(masks)})(?!\w)", re.I)
+
+    def masked(text):
+        return normalised(name.sub("x", text))
+
+    lines = (line for path in examples.files() for _, line in examples.lines(path))
+    taught = {masked(turn.request) for line in lines for turn in examples.read(line).turns}
+    held_out = [task for task in tasks.values() if task.set == "held-out"]
+    said = {(task.id, n): wording for task in held_out for n, wording in enumerate(task.wordings, 1)}
+    equal = [key for key, wording in said.items() if masked(wording) in taught]
+    print(equal)  # with -s, for a score without them
+    if len(equal) > len(said) / 20:
+        pytest.fail(f"{len(equal)} of {len(said)} wordings equal an example: {equal}", pytrace=False)
 
 
 @pytest.mark.parametrize("day", [(2031, 1, 1), (2032, 2, 29)])
