@@ -7,13 +7,26 @@ import tempfile
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from scripts.benchmarks import bulk, importing, mail, pages, questions, rework, scale, tokens, turns, waiting
+from scripts.benchmarks import (
+    bulk,
+    crowd,
+    importing,
+    mail,
+    pages,
+    questions,
+    rework,
+    scale,
+    tokens,
+    turns,
+    waiting,
+)
 from scripts.benchmarks.bench import Bench
 from tests.support import postgres
 
 PARTS = {
     "pages": pages.run,
     "turn": turns.run,
+    "crowd": crowd.run,
     "scale": scale.run,
     "bulk": bulk.run,
     "import": importing.run,
@@ -34,6 +47,7 @@ def main():
     parser.add_argument("--tokenizer", type=Path, help="a tokenizer.json, with which `tokens` counts exactly")
     parser.add_argument("--questions", type=Path, action="append", help="a file to ask instead of the usual")
     parser.add_argument("--indexed", type=Path, help="a SQLite file in which `questions` keeps its blog")
+    parser.add_argument("--against", metavar="COMMIT", help="an earlier commit for `bulk` to compare with")
     given = parser.parse_args()
     with ExitStack() as stack:
         cluster = None
@@ -47,7 +61,7 @@ def main():
             with tempfile.TemporaryDirectory() as folder:
                 export = given.export and given.export.resolve()
                 indexed = given.indexed and given.indexed.resolve()
-                files = export, given.tokenizer, given.questions, indexed
+                files = export, given.tokenizer, given.questions, indexed, given.against
                 PARTS[name](Bench(Path(folder), cluster, given.quick, *files))
 
 

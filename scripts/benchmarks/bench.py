@@ -30,10 +30,11 @@ class Bench:
     folder: Path
     cluster: Cluster | None
     quick: bool
-    export: Path | None
-    tokenizer: Path | None
-    questions: list[Path] | None
-    indexed: Path | None
+    export: Path | None = None
+    tokenizer: Path | None = None
+    questions: list[Path] | None = None
+    indexed: Path | None = None
+    against: str | None = None
 
     def size(self, full, quick):
         return quick if self.quick else full

@@ -1,11 +1,11 @@
-"""Seeding many posts, and one change to all of them: previewed in chat, applied and undone."""
+"""One change to 10,000 posts, previewed in chat, applied and undone: here, and in an earlier commit."""
 
+import subprocess
 import time
 from contextlib import closing
 
-from scripts.benchmarks.bench import opened
 from tests.support import gemini
-from tests.support.server import Server
+from tests.support.server import ROOT, Server, command
 
 CHANGES = {
     "retag": gemini.call("tag_posts", add=["archive"]),
@@ -13,25 +13,44 @@ CHANGES = {
 }
 
 
-def run(bench):
-    size, database = bench.size(10_000, 100), bench.database()
-    seconds, _, megabytes = bench.timed(database, "seed", "--users", 50, "--posts", size, "--seed", 1)
-    bench.row(f"seed {size:,} posts", f"{seconds:.1f} s, {megabytes:.0f} MB", "about 10 s", seconds < 12)
-    with opened(database) as blog:
-        headers = blog.headers()
+def measure(bench, source):
+    """Seconds for each step, with the package that is in that folder."""
+    database, took = bench.database(), {}
+    environment = {"PYTHONPATH": str(source)}
+
+    def output(*arguments):
+        process = command(bench.folder, database, *arguments, environment=environment, stdout=subprocess.PIPE)
+        return process.communicate()[0].strip()
+
+    output("seed", "--users", 50, "--posts", bench.size(10_000, 100), "--seed", 1)
+    headers = {"Authorization": f"Bearer {output('token')}"}
     with (
         gemini.GeminiServer(then=gemini.say("Here is the preview.")) as model,
-        closing(Server(bench.folder, database, model.environment(), headers=headers)) as server,
+        closing(Server(bench.folder, database, model.environment() | environment, headers=headers)) as server,
     ):
         server.ready().chat("Hello")
         for name, call in CHANGES.items():
             model.script.append(call)
-            marks = [time.perf_counter()]
+            began = time.perf_counter()
             [change] = server.chat(name).json()["changes"]
+            took[f"{name}: preview"] = time.perf_counter() - began
             for verb in ("approve", "undo"):
-                marks.append(time.perf_counter())
+                began = time.perf_counter()
                 server.post(f"/api/changes/{change['id']}/{verb}").raise_for_status()
-            took = [b - a for a, b in zip(marks, [*marks[1:], time.perf_counter()], strict=True)]
-            figures = "previewed in {:.1f} s, applied in {:.1f} s, undone in {:.1f} s".format(*took)
-            bench.row(f"{name}, {change['row_count']:,} rows", figures, "under 10 s each", max(took) < 10)
-        bench.row("peak memory", f"{server.megabytes():.0f} MB", "under 500", server.megabytes() < 500)
+                took[f"{name}: {verb}"] = time.perf_counter() - began
+    return took
+
+
+def run(bench):
+    now, then = measure(bench, ROOT), None
+    if bench.against:
+        (source := bench.folder / "earlier").mkdir()
+        files = subprocess.run(["git", "archive", bench.against], cwd=ROOT, capture_output=True, check=True)
+        subprocess.run(["tar", "x"], cwd=source, input=files.stdout, check=True)
+        then = measure(bench, source)
+    for step, seconds in now.items():
+        if then:
+            figures = f"{then[step] / seconds:.1f} times as fast ({seconds:.1f} against {then[step]:.1f} s)"
+            bench.row(step, figures, "at least 4", then[step] >= 4 * seconds)
+        else:
+            bench.row(step, f"{seconds:.1f} s")

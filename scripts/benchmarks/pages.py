@@ -11,6 +11,8 @@ from fastapi import FastAPI, Response
 
 from blogagent.schemas.selection import Selection
 from blogagent.schemas.site import SiteUpdate
+from blogagent.services.changes import work_off
+from blogagent.services.posts import renderings
 from blogagent.services.readers.views.figures import count_views
 from blogagent.services.site import public
 from blogagent.services.site.settings import update_site
@@ -24,7 +26,7 @@ CONNECTIONS = 8
 ROUNDS = 5
 READER = (
     "User-Agent: Mozilla/5.0 (X11; Linux x86_64; rv:130.0) Gecko/20100101 Firefox/130.0\r\n"
-    "Host: localhost\r\nSec-Fetch-Dest: document\r\nReferer: https://news.example/item?id={}\r\n"
+    "Host: localhost\r\nAccept-Encoding: gzip, br\r\nSec-Fetch-Dest: document\r\nReferer: https://news.example/item?id={}\r\n"
 )
 _numbers = itertools.count()  # so that no referrer repeats, and none is remembered
 
@@ -91,16 +93,45 @@ def bare_app(bodies):
 
 
 def fill(bench, database):
-    """The paths to measure, by name."""
+    """The paths whose rate is measured, by name, and those of all posts."""
     with opened(database) as blog:
         if bench.export:
             import_path(blog.db, blog.owner, bench.export)
         else:
             blog.write(mock.create_mock_users, blog.owner, 20, seed=1)
             blog.write(mock.create_mock_posts, blog.owner, bench.size(750, 50), backlog=True, seed=1)
-        listing = blog.read(public.latest, 1)
-    typical = sorted(listing.posts, key=lambda post: len(post.content))[len(listing.posts) // 2]
-    return {"post": typical.url, "home": "/", "feed": "/feed.xml", "last page": f"/page/{listing.last}"}
+        work_off(blog.db, renderings.next_slice)  # as `blogagent import` does
+        posts = blog.read(public.latest, 1, size=1000).posts
+    typical = sorted(posts, key=lambda post: len(post.content))[len(posts) // 2]
+    return {"post": typical.url, "home": "/", "feed": "/feed.xml"}, [post.url for post in posts]
+
+
+def latency(port, paths):
+    """The mean, in milliseconds, of one request at a time."""
+    with closing(Connection(port)) as connection:
+        began = time.perf_counter()
+        for path in paths:
+            connection.ask(path)
+            connection.answer()
+        return (time.perf_counter() - began) * 1000 / len(paths)
+
+
+def first_visits(bench, database, port, posts):
+    """The server has just started. The changes come from this process, as from another replica."""
+    first, cached = latency(port, posts), statistics.median(latency(port, posts) for _ in range(ROUNDS))
+    figures = f"{first / cached:.1f} times a cached one ({first:.2f} against {cached:.2f} ms)"
+    bench.row("first visit to a post", figures, "at most 8", first <= 8 * cached)
+    with opened(database) as blog:
+        other, rounds = blog.post("Another", status="published"), []
+        for number in range(ROUNDS):
+            latency(port, posts)
+            before = latency(port, posts)
+            blog.edit(other, content=f"Edit {number}"), blog.post("Draft")
+            rounds.append(latency(port, posts) / before)
+    ratio = statistics.median(rounds)
+    bench.row(
+        "posts after an edit to another", f"{ratio:.2f} times as long as cached", "about 1", ratio < 1.1
+    )
 
 
 def counting(bench, database, port, path, seconds):
@@ -123,18 +154,19 @@ def counting(bench, database, port, path, seconds):
 
 def run(bench):
     database, seconds = bench.database(), bench.size(0.5, 0.02)
-    paths = fill(bench, database)
+    paths, posts = fill(bench, database)
     with serving(create_app, settings_for(database)) as ours:
         fetch(ours, "/search")  # waits for the start, and compiles the templates that pages share
-        first = {path: fetch(ours, path) for path in paths.values()}
-        with serving(bare_app, {path: body for path, (body, _) in first.items()}) as bare:
+        first_visits(bench, database, ours, posts)
+        bodies = {path: fetch(ours, path)[0] for path in paths.values()}
+        with serving(bare_app, bodies) as bare:
             fetch(bare, "/")
             for name, path in paths.items():
                 # The two take turns, so that other work on the machine slows both alike.
                 rounds = [(rate(ours, path, seconds), rate(bare, path, seconds)) for _ in range(ROUNDS)]
                 served, plain = map(statistics.median, zip(*rounds, strict=True))
-                ratio, (body, uncached) = statistics.median(a / b for a, b in rounds), first[path]
+                ratio, least = statistics.median(a / b for a, b in rounds), 0.6 if bench.cluster else 0.7
                 figures = f"{ratio:.2f} of bare ({served:,.0f} against {plain:,.0f} a second), "
-                figures += f"{len(body) / 1024:,.0f} KB, {uncached:,.0f} ms uncached"
-                bench.row(name, figures, "at least 0.25", ratio >= 0.25)
+                figures += f"{len(bodies[path]) / 1024:,.0f} KB compressed"
+                bench.row(name, figures, f"at least {least}", ratio >= least)
         counting(bench, database, ours, paths["post"], seconds)

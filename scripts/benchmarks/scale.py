@@ -1,11 +1,10 @@
-"""A large blog against one a tenth of its size, then 100 chats at once on the large one, and its memory.
+"""A large blog against one a tenth of its size.
 
 The servers are `blogagent serve` with the real Gemini client, which talks to a stand-in on loopback.
 """
 
 import statistics
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from datetime import timedelta
 from random import Random
@@ -196,24 +195,3 @@ def run(bench):
         compare("first list after a write (counts)", get(FLAT["list"], after_write=True), flat=False)
         for name, path in LINEAR.items():
             compare(name, get(path, after_write=True), flat=False)
-        crowd(bench, large, bench.size(100, 5))
-        bench.row(
-            "peak memory under all that", f"{large.megabytes():.0f} MB", "under 250", large.megabytes() < 250
-        )
-
-
-def crowd(bench, server, size):
-    alone = min(milliseconds(server.chat, "count", "alone") for _ in range(bench.size(2, 1))) / 1000
-    pages, began = [], time.perf_counter()
-    with ThreadPoolExecutor(size) as pool:
-        chats = [pool.submit(milliseconds, server.chat, "count", f"crowd-{n}") for n in range(size)]
-        while not all(chat.done() for chat in chats):
-            pages.append(milliseconds(server.get, "/"))
-            time.sleep(0.02)
-        together = time.perf_counter() - began
-        for chat in chats:
-            chat.result()
-    figures = f"{together / alone:.2f} times one chat ({together:.1f} against {alone:.1f} s)"
-    bench.row(f"{size} chats at once", figures, "at most 3", together <= 3 * alone)
-    figures = f"{len(pages)} served, median {statistics.median(pages):.0f} ms, slowest {max(pages):.0f} ms"
-    bench.row("home page meanwhile", figures)

@@ -37,7 +37,7 @@ def main():
             cluster = stack.enter_context(closing(postgres.Cluster(binaries, durable=True)))
         folder = Path(tempfile.mkdtemp(prefix="blogagent-crash-"))
         print(f"{'PostgreSQL' if cluster else 'SQLite'}, seed {given.seed}. If it fails, see {folder}.")
-        database = Bench(folder, cluster, False, None, None, None, None).database()
+        database = Bench(folder, cluster, quick=False).database()
         blog, model, inboxes = map(stack.enter_context, (opened(database), Editor(), Inboxes()))
         rounds, chance = Rounds(folder, database, blog, model, inboxes), random.Random(given.seed)
         began = time.monotonic()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from urllib.parse import quote
 
-from sqlalchemy import bindparam, literal_column, select, union_all
+from sqlalchemy import Integer, bindparam, literal_column, select, union_all
 from sqlalchemy.orm import Session
 
 from blogagent.markup import plain_words
@@ -16,7 +16,7 @@ from blogagent.services import subjects
 from blogagent.services.posts import renderings, search
 from blogagent.services.rows import AnyRow
 
-_IDS = bindparam("ids", expanding=True)
+_IDS = bindparam("ids", type_=Post.id.type, expanding=True)
 _COPIED = ("kind", "title", "guid", "cover", "cover_alt", "language")
 _POSTS = (
     select(
@@ -29,7 +29,7 @@ _POSTS = (
 )
 _PERSON = User.id, User.name, User.slug, User.bio
 _BYLINES = union_all(
-    select(Post.id.label("post_id"), *_PERSON, literal_column("0").label("rank"))
+    select(Post.id.label("post_id"), *_PERSON, literal_column("0", Integer).label("rank"))
     .join(User, User.id == Post.author_id)
     .where(Post.id.in_(_IDS)),
     select(Coauthor.post_id, *_PERSON, User.id).join(User).where(Coauthor.post_id.in_(_IDS)),

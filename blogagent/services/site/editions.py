@@ -63,7 +63,7 @@ def numbers(session: Session) -> tuple[int, int]:
 
 def moved(session: Session, old: Edition, new: Edition) -> set[str]:
     """The subjects that may differ. `new` must be of this session."""
-    went_back = any(a > b for a, b in zip((*old.numbers, old.since), (*new.numbers, new.since), strict=True))
+    went_back = old.since > new.since or any(a > b for a, b in zip(old.numbers, new.numbers, strict=True))
     if went_back or old.frame != new.frame:
         return {subjects.EVERYTHING}
     found = subjects_since(session, old.numbers[0]) | related.subjects_since(session, old.numbers[1])

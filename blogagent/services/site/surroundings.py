@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, bindparam, literal_column, select, tuple_, union_all
+from sqlalchemy import ColumnElement, Integer, Select, bindparam, literal_column, select, tuple_, union_all
 from sqlalchemy.orm import Session
 
 from blogagent.models import Post, is_public
@@ -55,7 +55,7 @@ def _in_role(role: str, rank: ColumnElement[int], ids: Select[int]) -> Select[*t
 
 
 def _statement() -> Any:
-    own_id, same = bindparam("id", type_=Post.id.type), literal_column("0")
+    own_id, same = bindparam("id", type_=Post.id.type), literal_column("0", Integer)
     place, here = tuple_(Post.dated_at, Post.id), tuple_(bindparam("date", type_=Instant), own_id)
     public = select(Post.id).where(is_public())
     posts, near = public.where(Post.kind == "post"), related.near(own_id)

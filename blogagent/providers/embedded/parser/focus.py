@@ -136,7 +136,11 @@ class Focus:
             except Ambiguous as question:
                 choices = [_reference(kind, each) for each in question.candidates[:5]]
                 raise Unclear(str(question), {kind: choices}) from None
-        if kind == "text" and " " in str(value) and any(f"{a}{value}{b}" in request for a, b in _QUOTES):
+        if (
+            kind == "text"
+            and " " in str(value)
+            and any(f"{pair[0]}{value}{pair[1]}" in request for pair in _QUOTES)
+        ):
             return [f'"{value}"']  # a phrase, to be found as it stands
         return [value]
 
