@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 _ids: ContextVar[Mapping[str, str]] = ContextVar("ids")
@@ -52,23 +53,31 @@ class Formatter(logging.Formatter):
         self.as_json, self.quoting = as_json, quoting
 
     def format(self, record: logging.LogRecord) -> str:
-        message = f"{record.name} reported something at {record.filename}:{record.lineno}"
         if self.quoting or record.name.partition(".")[0] in _DISCREET:
             message = record.getMessage().strip()
+        else:
+            message = f"{record.name} reported something at {record.filename}:{record.lineno}"
         values = {**getattr(record, "fields", {}), **_ids.get({})}
         values = {name: value for name, value in values.items() if value is not None}
         trace = self._trace(record.exc_info[1]) if record.exc_info and record.exc_info[1] else ""
-        at, level = datetime.fromtimestamp(record.created, UTC), record.levelname.lower()
+        level = record.levelname.lower()
         if self.as_json:
-            head = {"time": at.isoformat(timespec="milliseconds"), "level": level, "logger": record.name}
-            return json.dumps(head | {"message": message, **values} | ({"trace": trace} if trace else {}))
+            time = f"{_second(int(record.created))}.{int(record.msecs):03}+00:00"
+            line = {"time": time, "level": level, "logger": record.name, "message": message, **values}
+            return json.dumps({**line, "trace": trace} if trace else line)
         pairs = " ".join(f"{name}={value}" for name, value in values.items())
-        return f"{at.astimezone():%H:%M:%S} {level:<7} {message}  {pairs}\n{trace}".rstrip()
+        at = datetime.fromtimestamp(record.created, UTC).astimezone()
+        return f"{at:%H:%M:%S} {level:<7} {message}  {pairs}\n{trace}".rstrip()
 
     def _trace(self, error: BaseException) -> str:
         if self.quoting:
             return "".join(traceback.format_exception(error))
         return "".join(_unquoted(error, set()))
+
+
+@lru_cache(1)
+def _second(timestamp: int) -> str:
+    return f"{datetime.fromtimestamp(timestamp, UTC):%Y-%m-%dT%H:%M:%S}"
 
 
 def _unquoted(error: BaseException, seen: set[int]) -> Iterator[str]:

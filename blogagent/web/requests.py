@@ -64,7 +64,9 @@ class RequestLog:
                 client = scope["client"][0] if scope.get("client") else None
                 level = logging.WARNING if status and status >= 500 else logging.INFO
                 said = logs.fields(status=status, ms=took, client=client)
-                log.log(level, "%s %s", scope["method"], _route(scope), extra=said)
+                if log.isEnabledFor(level):  # `log.log` would also walk the stack, on every request
+                    line = f"{scope['method']} {_route(scope)}"
+                    log.handle(log.makeRecord(log.name, level, "", 0, line, (), None, extra=said))
 
 
 def _request_id(scope: Scope) -> str:

@@ -39,6 +39,7 @@ class PageCache:
         self._edition: Edition | None = None
         # Reading SQLite's log never waits for a writer, and takes far less than a hop to a thread does.
         self._sqlite = sqlite3.connect(str(db.url.database), timeout=0) if db.is_sqlite else None
+        self._numbers: tuple[int, int] | None = None
         self._postgres: Any = None
         self._asking = asyncio.Lock()
         self._thread = ThreadPoolExecutor(1)  # its own, so that readers never queue behind waiting writes
@@ -48,7 +49,7 @@ class PageCache:
         """Drops what is out of date. Every request calls it first."""
         if self._sqlite and self._edition:
             with suppress(sqlite3.OperationalError):  # busy after all, so wait in a thread
-                if self._edition.is_current(self._sqlite.execute(editions.NUMBERS).fetchall()[0]):
+                if self._edition.is_current(self._numbers or self._read_numbers(self._sqlite)):
                     return self._edition
         # Requests share a query, but only one that starts after they arrived.
         self._next_answer = self._next_answer or asyncio.create_task(self._ask())
@@ -68,6 +69,13 @@ class PageCache:
         self._thread.shutdown()
         if connection := self._sqlite or self._postgres:
             connection.close()
+
+    def _read_numbers(self, sqlite: sqlite3.Connection) -> tuple[int, int]:
+        """Requests that are ready to run arrived before this, so they alone share the answer."""
+        numbers: tuple[int, int] = sqlite.execute(editions.NUMBERS).fetchall()[0]
+        self._numbers = numbers
+        asyncio.get_running_loop().call_soon(setattr, self, "_numbers", None)
+        return numbers
 
     async def _ask(self) -> Edition:
         async with self._asking:

@@ -7,11 +7,10 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from fastapi import FastAPI
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers
 from starlette.routing import Route
 from starlette.types import Receive, Scope, Send
 
@@ -23,7 +22,7 @@ from blogagent.web.site.cache import PageCache
 from blogagent.web.site.replies import Reply
 from blogagent.web.site.theming import Theme
 
-_HOST = re.compile(r"([\w.-]{1,253}|\[[\da-f:.]{2,45}\])(:\d{1,5})?", re.ASCII | re.I)
+_HOST = re.compile(rb"([\w.-]{1,253}|\[[\da-f:.]{2,45}\])(:\d{1,5})?", re.I)
 _FOR_PROGRAMS = re.compile(r"/(api|mcp)(/|$)")
 
 
@@ -38,7 +37,9 @@ class _Page:
         edition = await cache.refresh()
         # Until the blog has an address, links are built from the Host header, so a page is kept for that
         # host alone: what a forged one puts in a page is seen only by whoever forged it.
-        origin = edition.frame.site.address or _origin(scope)
+        origin = edition.frame.site.address or _origin(
+            scope["scheme"], dict(scope["headers"]).get(b"host", b"")
+        )
         key = origin, scope["path"], scope["query_string"] if self.reads_query else b""
         if not (reply := cache.get(key)):
             reply, shown = await run_in_threadpool(self._make, scope, origin, edition.frame)
@@ -120,6 +121,6 @@ def install(app: FastAPI) -> None:
     app.router.default = unrouted
 
 
-def _origin(scope: Scope) -> str:
-    host = Headers(scope=scope).get("host", "")
-    return f"{scope['scheme']}://{host if _HOST.fullmatch(host) else 'localhost'}"
+@lru_cache(64)
+def _origin(scheme: str, host: bytes) -> str:
+    return f"{scheme}://{host.decode() if _HOST.fullmatch(host) else 'localhost'}"
