@@ -26,6 +26,8 @@ from blogagent.services.chat.turns import Answer
 from blogagent.services.people.access import Actor
 from blogagent.settings import Settings
 
+_PASSES_BETWEEN_STARTS = 50
+
 
 class Agent:
     """One for the process. It holds nothing that another replica would need."""
@@ -34,6 +36,7 @@ class Agent:
         self.db, self.provider, self.settings = db, provider, settings
         self.loop = Loop()
         self.running: set[Turn] = set()
+        self._starting = asyncio.Lock()
 
     async def chat(self, person: Actor, request: ChatRequest, key: str | None = None) -> ChatResponse:
         return await (await self.begin(person, request, key)).response()
@@ -42,6 +45,7 @@ class Agent:
         self, person: Actor, request: ChatRequest, key: str | None = None, *, with_research: bool = False
     ) -> "Turn":
         """Start a turn in the background. Refusals, such as the rate limit, are raised from here."""
+        await self._let_others_run()
         opening = await storage.open_turn(self.db, person, request, key, self.settings)
         return Turn(self, person, request, opening, with_research)
 
@@ -57,6 +61,12 @@ class Agent:
         for turn in self.running:
             turn.stop()
         await asyncio.gather(*(turn.response() for turn in self.running), return_exceptions=True)
+
+    async def _let_others_run(self) -> None:
+        """Turns that began together would fill each pass of the event loop, and hold up readers."""
+        async with self._starting:
+            for _ in range(_PASSES_BETWEEN_STARTS):
+                await asyncio.sleep(0)
 
 
 class Turn:

@@ -42,7 +42,7 @@ class _NeverCopied(list[Any]):
         return self
 
 
-@cached(LRUCache(8), key=lambda tools: tuple((tool.name, tool.description) for tool in tools))
+@cached(LRUCache(8), key=lambda tools: tuple(tool.name for tool in tools))
 def _declaring(tools: Sequence[BaseTool]) -> HttpOptions:
     """The tools as finished JSON, which the client adds to a request without reading it."""
     converted = convert_to_genai_function_declarations([convert_to_openai_tool(tool) for tool in tools])

@@ -13,7 +13,8 @@ from sqlalchemy import insert, select
 
 from blogagent import clock
 from blogagent.errors import NotFound
-from blogagent.models import OWNER_ID, Message, Post, PostTag
+from blogagent.markup.rendering import renderer
+from blogagent.models import OWNER_ID, Message, Post, PostRendering, PostTag
 from blogagent.schemas.base import Paging
 from blogagent.schemas.selection import Selection
 from blogagent.schemas.site import SiteUpdate
@@ -75,6 +76,9 @@ def fill(database, size):
             links = [{"post_id": i, "tag_id": random.choice(tag_ids)} for i in ids]
             session.connection().execute(insert(PostTag), links)
             backlog.refresh(session, ids)
+            # Or the server would be rendering them while it is measured. No post's page is asked for.
+            rendered = {"renderer": renderer(), "html": "", "opening": "", "minutes": 1}
+            session.connection().execute(insert(PostRendering), [{"post_id": i, **rendered} for i in ids])
             for chunk in chunks(range(size * 10), 20_000):
                 session.connection().execute(insert(Message), [_message(n, people, now) for n in chunk])
         if not blog.db.is_sqlite:  # as autovacuum would within a minute
