@@ -1,40 +1,55 @@
-"""Set how sure the parser must be to act, from the held-out examples: `python -m scripts.training.calibrate`.
+"""Set how sure the parser must be to act: `python -m scripts.training.calibrate`.
 
-It runs the adapter as users do, in llama.cpp. Earlier turns are given with their right calls.
+It plays the evaluation's tuning tasks, which it was not trained on, acting on every reading however unsure.
+Each miss is printed with its confidence, to show which kinds of example are lacking.
 """
 
 import argparse
+import asyncio
 import json
 from contextlib import closing
-from random import Random
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
-from blogagent.encoders.hub import Repository
-from blogagent.providers.embedded import weights
-from blogagent.providers.embedded.engine import Engine
-from blogagent.providers.embedded.parser import notation, reader
-from blogagent.providers.embedded.parser.known import Names
+from blogagent import providers
+from blogagent.evals import blog
+from blogagent.evals.episode import play
+from blogagent.evals.tasks import load_tasks
+from blogagent.providers.embedded.parser import reader, steps
 from blogagent.settings import load_settings
-from scripts.training import rows
-from scripts.training.examples import Example
-from scripts.training.filling import fill
 
-# How many needless questions are worth asking to prevent one wrong reading.
-COST_OF_WRONG = {"read": 2, "write": 3}
-_IDLE = (" chat\n", " help\n", " hold\n", " cannot\n", " foreign\n")  # one for another does no harm
+# How many needless questions are worth asking to prevent one wrong answer or change.
+COST_OF_WRONG = {"read": 3, "write": 4}
 
 Trial = tuple[float, bool]  # its confidence, and whether it was right
 
 
-def attempt(example: Example, engine: Engine, random: Random) -> tuple[str, Trial]:
-    filled = fill(example, random)
-    *before, last = filled.turns
-    earlier = [(turn.request, notation.write(turn.calls)) for turn in before]
-    read = reader.parse(last.request, earlier, Names(rows.imagined(filled, random)), engine.complete)
-    wanted = notation.write(last.calls)
-    if not (is_right := read.line == wanted or (read.line in _IDLE and wanted in _IDLE)):
-        said = " ;; ".join(turn.request for turn in filled.turns)
-        print(f"{read.confidence:.2f} {said!r}\n    wrote{read.line}    not  {wanted}", end="", flush=True)
-    return "write" if read.writes else "read", (read.confidence, is_right)
+async def trials_of(wordings: list[int]) -> dict[str, list[Trial]]:
+    trials: dict[str, list[Trial]] = {kind: [] for kind in COST_OF_WRONG}
+    parses: list[reader.Parse] = []
+
+    def noted(*given):
+        parses.append(reader.parse(*given))
+        return parses[-1]
+
+    with (
+        patch.object(steps, "parse", noted),
+        patch.object(reader.Parse, "is_sure", True),
+        closing(providers.choose(load_settings().model_copy(update={"model": "embedded"}))) as provider,
+        TemporaryDirectory() as folder,
+        closing(blog.build(Path(folder, "blog.db"))) as original,
+    ):
+        # Tasks that need the writer would take most of the time.
+        for task, wording in ((t, n) for t in load_tasks("tuning") if not t.about for n in wordings):
+            parses.clear()
+            run = await play(original, provider, task, wording)
+            if parses and not run.passed:
+                print(f"{parses[-1].confidence:.2f} {task.id}: {task.wordings[wording - 1]}")
+                print(f"    {parses[-1].line.strip()}{' (it asked)' * run.asked}", flush=True)
+            if parses and not run.asked:  # no threshold changes those
+                trials["write" if parses[-1].writes else "read"].append((parses[-1].confidence, run.passed))
+    return trials
 
 
 def outcomes(trials: list[Trial], threshold: float) -> tuple[int, int, int]:
@@ -53,20 +68,12 @@ def best_threshold(trials: list[Trial], cost: int) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--most", type=int, help="try only so many examples")
-    random, cache, facts = Random(0), load_settings().model_folder, reader.training()
-    held_out = rows.split()[1]
-    random.shuffle(held_out)
-    trials: dict[str, list[Trial]] = {kind: [] for kind in COST_OF_WRONG}
-    base = weights.fetch(Repository(facts["base"]), cache, lambda *_: None)
-    with closing(Engine(base, cache, reader.ADAPTER, reader.CONTEXT_TOKENS)) as engine:
-        for example in held_out[: parser.parse_args().most]:
-            kind, trial = attempt(example, engine, random)
-            trials[kind].append(trial)
+    parser.add_argument("--wordings", type=int, nargs="+", choices=(1, 2, 3), default=[1, 2, 3])
+    trials, facts = asyncio.run(trials_of(parser.parse_args().wordings)), reader.training()
     facts["sure_from"] = {kind: best_threshold(trials[kind], cost) for kind, cost in COST_OF_WRONG.items()}
     reader.ADAPTER.with_suffix(".json").write_text(json.dumps(facts, indent=2) + "\n")
     for kind, chosen in facts["sure_from"].items():
-        for threshold in sorted({0, 0.3, 0.5, 0.7, 0.9, chosen}):
+        for threshold in sorted({*(step / 10 for step in range(10)), chosen}):
             right, asked, wrong = outcomes(trials[kind], threshold)
             mark = " (chosen)" * (threshold == chosen)
             print(f"{kind}s from {threshold:.2f}: {right} right, {asked} asked, {wrong} wrong{mark}")
