@@ -8,7 +8,8 @@ def pytest_collection_modifyitems(items):
     names = {item.nodeid for item in items}
     for item in items:
         test, _, case = item.nodeid.partition("[")
-        if "postgres" in case and f"{test}[{case.replace('postgres', 'sqlite', 1)}" in names:
+        has_twin = "postgres" in case and f"{test}[{case.replace('postgres', 'sqlite', 1)}" in names
+        if has_twin and "cluster" not in item.fixturenames:  # one that takes it works across the two
             item.add_marker("again")
         if "browser" in item.fixturenames:
             item.add_marker("browser")
