@@ -10,7 +10,7 @@ from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.models import Audience, Change, Comment, Post, PostTag, ReworkAnswer, Tag
+from blogagent.models import Audience, Change, Comment, Credential, Post, PostTag, ReworkAnswer, Tag
 from blogagent.models.posts import comments_are_open
 from blogagent.services import subjects
 from blogagent.services.changes import ROWS, Delta, Names, Table, to_edit
@@ -103,6 +103,11 @@ class Posts(Table):
             yield "it removes a post"
         if delta.changed("author_id", "coauthor_ids"):
             yield "it changes a post's authors"
+        if delta.action == "create" and not self.is_generated(delta):
+            # A title or a name may have steered the model, and whoever has the byline can read the draft.
+            others = {delta.now("author_id"), *(delta.now("coauthor_ids") or ())} - {actor.id}
+            if others and exists(session, Credential, Credential.user_id.in_(others)):
+                yield "it writes a post under the name of someone who can sign in"
         if delta.action != "update":
             return
         if not _had_byline(actor, delta):

@@ -244,3 +244,13 @@ def test_a_contributors_waiting_rewrite_is_not_folded_into_a_submission(blog, to
     rewrite = blog.tool("update_post", by=tom, turn="t", post=1, content="New").change
     assert "Decide on it first" in blog.tool("set_status", by=tom, turn="t", posts=[1], to="published").text
     assert blog.approve(rewrite, by=tom).status == "applied"
+
+
+def test_a_models_draft_waits_if_its_byline_lets_someone_else_read_it(blog, tom):
+    def drafted(author):
+        return blog.tool("create_post", title="Plans", content="We sell.", author=author).change.status
+
+    blog.token()
+    assert (drafted("me"), drafted("Tom")) == ("applied", "applied")
+    blog.token(tom)
+    assert drafted("Tom") == "pending"
