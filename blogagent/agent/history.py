@@ -77,11 +77,6 @@ def is_exposed(messages: Sequence[BaseMessage]) -> bool:
     return any(isinstance(message, ToolMessage) and message.artifact["exposes"] for message in messages)
 
 
-def has_read_comments(messages: Sequence[BaseMessage]) -> bool:
-    artifacts = (message.artifact for message in messages if isinstance(message, ToolMessage))
-    return any(artifact["exposes"] and "comments" in (artifact["data"] or ()) for artifact in artifacts)
-
-
 def transcript(messages: Sequence[BaseMessage], last_words: str) -> list[dict[str, Any]]:
     """A turn's messages, made whole for replay however the turn ended."""
     answered = {message.tool_call_id for message in messages if isinstance(message, ToolMessage)}

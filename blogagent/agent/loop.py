@@ -10,6 +10,7 @@ from langchain_core.runnables import Runnable
 from langchain_core.tools import BaseTool
 from langgraph.runtime import get_runtime
 
+from blogagent.agent.links import LinkBreaker
 from blogagent.agent.middleware import MIDDLEWARE
 from blogagent.agent.state import TurnState
 from blogagent.tools import TOOLS, Result
@@ -38,11 +39,12 @@ class Loop:
         model = await state.model()
         self._graph = self._graph or _build(model)
         messages = [*state.opening.replayed, HumanMessage(message)]
+        links = LinkBreaker()
         async for part in self._graph.astream(
             {"messages": messages}, context=state, stream_mode=["messages"], version="v2"
         ):
             if isinstance(said := part["data"][0], AIMessage):
-                state.report.words(state.without_links(said.text))
+                state.report.words(links.shown(said, [*state.opening.replayed, *state.messages]))
 
 
 def _build(model: BaseChatModel) -> Runnable[Any, Any]:

@@ -1,7 +1,6 @@
 """What a running turn knows and has done. Tools and middleware get it as the runtime's context."""
 
 import asyncio
-import re
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -53,15 +52,6 @@ class TurnState:
             self.person, channel=channel, by_agent=True, exposed=exposed, turn_id=self.opening.turn_id
         )
         return TOOLS[name].run(self.db, actor, arguments, self.calls.provider.pace)
-
-    def without_links(self, prose: str) -> str:
-        """A comment may tell the model to put a secret into a link or an image, so then it can write neither.
-
-        Markdown has neither without `](`, `]:` or `<` and a letter, and a word joiner cannot be seen.
-        """
-        if not history.has_read_comments([*self.opening.replayed, *self.messages]):
-            return prose
-        return re.sub(r"[\]<]", "\\g<0>\N{WORD JOINER}", prose)
 
     async def uninterrupted(self, work: Callable[[], Awaitable[T]]) -> T:
         """Run it after earlier work, and then to its end: a thread cannot be stopped, and may commit."""
