@@ -14,7 +14,7 @@ from blogagent.schemas.credentials import NewToken, TokenCreate, TokenOut
 from blogagent.services.people.access import Actor, actor_for
 from blogagent.services.people.users import user_row
 
-_TOKEN_KINDS = ("api", "mcp")
+TOKEN_KINDS = ("api", "mcp")
 _LIVE = select(Credential).where(
     Credential.digest == bindparam("digest"),
     Credential.expires_at.is_(None) | (Credential.expires_at > bindparam("now")),
@@ -40,7 +40,7 @@ def lookup(session: Session, secret: str) -> Credential | None:
 
 def authenticate(session: Session, token: str, channel: Channel) -> Actor:
     credential = lookup(session, token)
-    if credential is None or credential.kind not in _TOKEN_KINDS:
+    if credential is None or credential.kind not in TOKEN_KINDS:
         raise Unauthenticated("That token is unknown or was revoked. `blogagent token` makes a new one.")
     if credential.kind == "mcp" and channel != "mcp":
         raise Forbidden("This token is for /mcp only, so that a client cannot approve its own changes.")
@@ -56,7 +56,7 @@ def create_token(session: Session, actor: Actor, data: TokenCreate) -> NewToken:
 
 def list_tokens(session: Session, actor: Actor) -> list[TokenOut]:
     """One's own; for an admin, everyone's."""
-    query = select(Credential).where(Credential.kind.in_(_TOKEN_KINDS)).order_by(Credential.id.desc())
+    query = select(Credential).where(Credential.kind.in_(TOKEN_KINDS)).order_by(Credential.id.desc())
     if not actor.is_at_least("admin"):
         query = query.where(Credential.user_id == actor.id)
     return [TokenOut.model_validate(row, from_attributes=True) for row in session.scalars(query)]
@@ -64,7 +64,7 @@ def list_tokens(session: Session, actor: Actor) -> list[TokenOut]:
 
 def revoke_token(session: Session, actor: Actor, token_id: int) -> None:
     credential = session.get(Credential, token_id)
-    if credential is None or credential.kind not in _TOKEN_KINDS:
+    if credential is None or credential.kind not in TOKEN_KINDS:
         raise NotFound(f"There is no token {token_id}.")
     _check_manages(actor, credential.user_id)
     session.delete(credential)

@@ -214,7 +214,9 @@ def _password_of(session: Session, user_id: int) -> str | None:
 
 
 def _set_password(session: Session, user_id: int, password: str) -> None:
-    _revoke(session, user_id, "password", "session", *_LINKS)
+    """Whoever had the old one may have made a token with it. A first one leaves tokens alone."""
+    tokens = credentials.TOKEN_KINDS if has_password(session, user_id) else ()
+    _revoke(session, user_id, "password", "session", *_LINKS, *tokens)
     session.add(Credential(user_id=user_id, kind="password", digest=_hash(password)))
 
 

@@ -105,9 +105,8 @@ def change_password(body: PasswordChange, here: Here, response: Response) -> Out
     with here.db.write() as session:
         secret = signin.change_password(session, attempt, body.password)
     _keep_session(here.request, response, secret)
-    return done(
-        "Your password is set, and your other devices are signed out.", f"/admin/people/{here.actor.id}"
-    )
+    words = "Your password is set, and your other devices are signed out."
+    return done(words + " Your tokens are revoked." * bool(attempt.digest), f"/admin/people/{here.actor.id}")
 
 
 def _enter(request: Request, secret: str, location: str) -> Response:

@@ -214,3 +214,18 @@ def test_a_suspended_person_is_out_at_once(owner, blog, enter, attempt):
     owner.post(f"/people/{ada.id}", suspended="True")
     hers.page("", 303)
     assert "suspended" in attempt("ada@example.com").text
+
+
+@pytest.mark.parametrize("way", ["profile", "link"])
+def test_replacing_a_password_revokes_that_persons_tokens(blog, enter, stranger, link_for, way):
+    def statuses():
+        return [stranger().get("/api/users", headers=headers).status_code for headers in tokens]
+
+    tokens = blog.headers(), blog.headers(blog.person("Ada"))
+    maya = enter(blog.owner, **MAYA)
+    assert statuses() == [200, 200]
+    if way == "profile":
+        maya.post("/password", current=PASSWORD, password="a new long one")
+    else:
+        stranger().post(link_for(), data={"password": "a new long one"})
+    assert statuses() == [401, 200]
