@@ -79,8 +79,7 @@ class Client:
                 who = "An editor" if change.submitted else "The person"
                 text += f"\n\nNOT applied yet. {who} approves or rejects it at {link}"
                 if EXPOSED in change.reasons:
-                    minutes = mcp_clients.EXPOSED_MINUTES
-                    text += f"\n\nThis token's writes wait for {minutes} minutes after such a read."
+                    text += "\n\nAfter such a read, all of this token's writes wait."
         if exposes:
             with self.db.write("exposure") as session:
                 mcp_clients.mark_exposed(session, self.token)
