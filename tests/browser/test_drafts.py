@@ -142,3 +142,18 @@ def test_a_restored_version_is_not_mixed_with_unsaved_typing(page, blog):
     expect(page.get_by_label("Title")).to_have_value("Hello")
     page.get_by_role("link", name="Open it").click()
     expect(page.get_by_label("Title")).to_have_value("Typed")
+
+
+@pytest.mark.parametrize("arrives", [True, False])
+def test_signing_out_sends_typing_or_asks_and_leaves_none_in_the_browser(page, visitor, blog, arrives):
+    edit(page).route("**/copies", lambda route: route.abort())
+    page.get_by_label("Title").fill("Secret")
+    expect(page.locator("#state")).to_have_text("Kept in this browser only")
+    if arrives:
+        page.unroute("**/copies")
+    page.get_by_label("Sign out").dispatch_event("click")
+    if not arrives:
+        press(page.get_by_role("dialog"), "Sign out")
+    page.wait_for_url("**/signin")
+    assert "Secret" not in page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    expect(unsaved(visitor(blog.owner))).to_have_count(int(arrives))

@@ -4,14 +4,22 @@ import "./clicks.js";
 import "./picker.js";
 import { carryOver, edited, twinOf, valuesOf } from "./forms.js";
 import { asLeft } from "./lists.js";
-import { deliverAll } from "./outbox.js";
+import { closeOutbox, deliverAll, waiting } from "./outbox.js";
 import { $, ask, complain, confirmed, fetchPage, refresh, toast } from "./page.js";
 import { Refusal, write } from "./server.js";
+
+const signsOut = (form) => form.getAttribute("action") === "/admin/signout";
+
+async function mayCloseOutbox() {
+  await deliverAll();
+  return !waiting().length || confirmed("Some of your typing has not reached the server. Signing out drops it.", "Sign out");
+}
 
 async function submit(form) {
   form.ariaBusy = "true";
   try {
     const outcome = await write(form.getAttribute("action"), valuesOf(form));
+    if (signsOut(form)) closeOutbox();
     if (outcome.location) {
       sessionStorage.toast = outcome.toast ?? "";
       return location.assign(asLeft(outcome.location));
@@ -58,6 +66,7 @@ document.addEventListener("submit", async (event) => {
   if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
   event.preventDefault();
   if (form.ariaBusy === "true") return;
+  if (signsOut(form) && !(await mayCloseOutbox())) return;
   if (!form.dataset.confirm || (await confirmed(form.dataset.confirm, event.submitter.textContent))) submit(form);
 });
 

@@ -5,10 +5,13 @@ import { Refusal, post } from "./server.js";
 const PREFIX = `copy ${document.querySelector("meta[name=writer]").content} `;
 const KEEPALIVE_CHARACTERS = 20_000; // a request that outlives its page holds at most 64 KB
 
+let isClosed = false;
+
 export const waiting = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => JSON.parse(localStorage[key]));
 
 /** False if the browser has no room for it. */
 export function hold(copy) {
+  if (isClosed) return true;
   try {
     localStorage[PREFIX + copy.id] = sessionStorage.copy = JSON.stringify({ ...copy, updated_at: new Date() });
     return true;
@@ -42,4 +45,11 @@ export async function deliverAll() {
     }
   }
   return arrived;
+}
+
+/** Leaves nothing for the next person at this browser, not even what the editor would keep as it closes. */
+export function closeOutbox() {
+  isClosed = true;
+  waiting().forEach(release);
+  sessionStorage.removeItem("copy");
 }
