@@ -31,7 +31,8 @@ LOGIN_LINK_LIFE = timedelta(days=1)
 INVITATION_LIFE = timedelta(days=7)
 RESET_LIFE = timedelta(hours=1)
 ATTEMPT_WINDOW = timedelta(minutes=15)
-ATTEMPTS_PER_ACCOUNT = 10
+ATTEMPTS_PER_PAIR = 10  # for one account from one client
+ATTEMPTS_PER_ACCOUNT = 100  # more, so that one stranger cannot block a password
 ATTEMPTS_PER_CLIENT = 50
 
 # 19 MiB a hash, so that a burst of attempts cannot exhaust a small server's memory.
@@ -239,9 +240,11 @@ def _passes(session: Session, attempt: Attempt) -> bool:
 def _count_attempt(session: Session, email: str, client: str) -> None:
     now = clock.now()
     session.execute(delete(SignInAttempt).where(SignInAttempt.at <= now - ATTEMPT_WINDOW))
+    same_account, same_client = SignInAttempt.account == mark(email), SignInAttempt.client == mark(client)
     for same, most in (
-        (SignInAttempt.account == mark(email), ATTEMPTS_PER_ACCOUNT),
-        (SignInAttempt.client == mark(client), ATTEMPTS_PER_CLIENT),
+        (same_account & same_client, ATTEMPTS_PER_PAIR),
+        (same_account, ATTEMPTS_PER_ACCOUNT),
+        (same_client, ATTEMPTS_PER_CLIENT),
     ):
         if wait := seconds_to_wait(session, SignInAttempt.at, same, most, ATTEMPT_WINDOW):
             minutes = counted(math.ceil(wait / 60), "minute")

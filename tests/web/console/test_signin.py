@@ -113,9 +113,19 @@ def test_attempts_are_throttled_on_every_replica_until_time_passes(maya, attempt
     assert statuses == [401] * 10 + [429] * 2
     assert int(attempt().headers["retry-after"]) > 800
     with closing(open_blog(settings)) as replica, pytest.raises(RateLimited):
-        Blog(replica).commit(signin.begin_attempt, MAYA["email"], "another client")
+        Blog(replica).commit(signin.begin_attempt, MAYA["email"], "testclient")
     travel(clock.now() + timedelta(minutes=16))
     assert attempt().status_code == 303
+
+
+def test_one_client_cannot_block_a_password_but_many_cannot_guess_on(maya, attempt, blog, monkeypatch):
+    for _ in range(10):
+        blog.commit(signin.begin_attempt, MAYA["email"], "a stranger")
+    assert attempt().status_code == 303
+    monkeypatch.setattr(signin, "ATTEMPTS_PER_ACCOUNT", 3)
+    for number in range(3):
+        blog.commit(signin.begin_attempt, MAYA["email"], f"stranger {number}")
+    assert attempt().status_code == 429
 
 
 def test_one_client_cannot_try_many_addresses(attempt, monkeypatch):
