@@ -143,6 +143,18 @@ def test_rules_that_are_kept_apart_from_the_posts_hold_them_all(tmp_path):
     assert read(tmp_path, wxr(item(1), item(2, post_type="memberpressrule"))).entries[0].status == "private"
 
 
+@pytest.mark.parametrize(
+    ("kind", "body", "status"),
+    [
+        ("page", "[pmpro_checkout]", "private"),
+        ("page", "<!-- wp:pmpro/account-page /-->", "private"),
+        ("post", "I tried [pmpro_checkout] once.", "published"),
+    ],
+)
+def test_the_pages_of_a_plugin_that_exports_no_rules_hold_every_post(tmp_path, kind, body, status):
+    assert read(tmp_path, wxr(item(1), item(2, body=body, post_type=kind))).entries[0].status == status
+
+
 def test_a_ghost_site_behind_a_password_comes_in_private(tmp_path):
     source = read(tmp_path, ghost({}, settings=[{"key": "is_private", "value": "true"}]))
     assert source.entries[0].status == "private"

@@ -14,6 +14,8 @@ _ENCLOSING = re.compile(r"\[/([\w-]+)\]|<!-- wp:([\w/-]+)")
 _BLOCK_SETTINGS = re.compile(r'<!-- wp:[^>]*"(um_is_restrict":true|blockVisibility"|contentControls")')
 # These plugins keep their rules apart from the posts, and one rule may cover any of them.
 _RULES = {"memberpressrule", "wc_membership_plan", "cc_restriction", "restriction"}
+# Paid Memberships Pro exports no rules at all. Its only trace is its pages, such as the checkout.
+_PMPRO_PAGE = re.compile(r"\[pmpro_\w|<!-- wp:pmpro/")
 
 
 def own_restriction(item: Node, meta: dict[str, str]) -> Restriction | None:
@@ -36,4 +38,6 @@ def site_restriction(item: Node) -> Restriction | None:
         return Restriction(
             f"the site has membership rules ({item['wp:post_type']}), which may cover it", certain=False
         )
+    if item["wp:post_type"] == "page" and _PMPRO_PAGE.search(item["content:encoded"]):
+        return Restriction("the site uses Paid Memberships Pro, whose rules may cover it", certain=False)
     return None
