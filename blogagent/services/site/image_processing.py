@@ -28,6 +28,7 @@ _HARMLESS = {
     *("bbox", "blend", "disposal", "default_image"),
 }
 _SVG_SIZE = re.compile(r"(\d{1,6})(?:\.\d*)?(?:px)?[\s,]+(\d{1,6})(?:\.\d*)?(?:px)?$")
+_FOREIGN = re.compile(r"\{(?!http://www\.w3\.org/)")
 _JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError, struct.error)
 
@@ -58,16 +59,30 @@ def process(data: bytes) -> Picture:
 
 
 def _drawing(data: bytes) -> Picture:
-    """An SVG keeps its bytes, since the headers that it is served with keep it from running anything."""
+    """An SVG may keep its scripts, since the headers that it is served with keep it from running any."""
     try:
         root = etree.fromstring(data)
     except etree.XMLSyntaxError as error:
         raise Invalid(f"The SVG image is damaged: {error.msg}.") from None
+    whole = etree.tostring(root.getroottree())
+    _strip_metadata(root)
+    if etree.tostring(root) != whole:
+        etree.cleanup_namespaces(root)
+        data = etree.tostring(root, encoding="utf-8")
     if root.tag != "{http://www.w3.org/2000/svg}svg" or not len(root):
         raise Invalid("Browsers would show nothing for that SVG: it lacks an <svg xmlns=…> with content.")
     stated = f"{root.get('width')} {root.get('height')}"
     size = _SVG_SIZE.fullmatch(stated) or _SVG_SIZE.search(root.get("viewBox", "")[-100:].strip())
     return Picture(data, "svg", *((int(size[1]), int(size[2])) if size else (300, 150)))
+
+
+def _strip_metadata(root: etree._Element) -> None:
+    """Editors note authors and file paths in comments, in <metadata>, and under namespaces of their own."""
+    elements = list(root.iter(etree.Element))
+    tags = {str(element.tag) for element in elements}
+    attributes = {str(name) for element in elements for name in element.attrib}
+    etree.strip_elements(root, etree.Comment, "{*}metadata", *filter(_FOREIGN.match, tags), with_tail=False)
+    etree.strip_attributes(root, "content", *filter(_FOREIGN.match, attributes))  # draw.io's whole source
 
 
 def _check_pixels(image: Image.Image, frames: int) -> None:

@@ -23,6 +23,15 @@ def test_an_svg_is_served_as_an_image_that_can_run_and_load_nothing(client):
         assert {"sandbox", "default-src 'none'"} <= set(rules) and "script" not in str(rules)
 
 
+def test_an_svg_loses_its_metadata_and_keeps_its_drawing():
+    drawn = """<!-- by Ada --><svg xmlns="http://www.w3.org/2000/svg" xmlns:e="http://editor.example/Ada"
+    xmlns:xlink="http://www.w3.org/1999/xlink" e:file="/home/Ada/a.svg" content="Ada"><metadata>Ada</metadata>
+    <e:view by="Ada"/><text>Caf<!-- Ada -->é</text><use xlink:href="#a"/></svg>"""
+    kept = images.prepare(drawn.encode()).data
+    assert b"Ada" not in kept and '<text>Café</text><use xlink:href="#a"/>' in kept.decode()
+    assert images.prepare(kept).data == kept  # so its address survives an export
+
+
 def test_what_only_looks_like_an_svg_is_refused(tmp_path):
     (secret := tmp_path / "secret").write_text("text")
     reads = f'<!DOCTYPE svg [<!ENTITY x SYSTEM "{secret.as_uri()}">]>'.encode() + SVG.replace(
