@@ -85,6 +85,11 @@ class Remark(BaseModel):
     content: str
 
 
+class TimedMove(BaseModel, frozen=True):
+    to: Literal["draft", "private", "trashed"]
+    at: AwareDatetime
+
+
 @dataclass
 class Entry:
     identity: str
@@ -114,6 +119,7 @@ class Entry:
     comment_status: Literal["open", "closed"] | None = None
     translation_of: str = ""
     """The name of its original."""
+    timed_move: TimedMove | None = None
     extra: dict[str, Any] = field(default_factory=dict)
     verbatim: dict[str, Any] | None = None
     """Columns that only blogagent's own export carries. Such an entry is taken exactly as it is."""

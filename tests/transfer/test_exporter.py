@@ -1,6 +1,6 @@
 import shutil
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,14 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from blogagent import clock
 from blogagent.errors import Conflict
 from blogagent.models import Image, Post, Redirect, Site, User
-from blogagent.schemas.posts import PostCreate, PostUpdate
+from blogagent.schemas.posts import Move, PostCreate, PostUpdate
+from blogagent.schemas.selection import Selection
 from blogagent.schemas.site import SiteUpdate
 from blogagent.schemas.users import UserCreate, UserUpdate
 from blogagent.services.changes.delta import snapshot
+from blogagent.services.chat import routines
 from blogagent.services.people import users
-from blogagent.services.posts import posts
+from blogagent.services.posts import bulk, posts
 from blogagent.services.site.images import add_image, image_bytes
 from blogagent.services.site.redirects import add_redirect
 from blogagent.services.site.settings import update_site
@@ -188,3 +191,21 @@ def test_redirects_files_language_and_menu_move_too(site, empty_blog):
 
 def kept(row):
     return (row.path, row.target) if isinstance(row, Redirect) else (row.file, row.name)
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+@pytest.mark.parametrize(("days", "status", "waiting"), [(1, "published", 1), (3, "trashed", 0)])
+def test_a_timed_withdrawal_moves_with_the_blog(site, empty_blog, tmp_path, travel, days, status, waiting):
+    offer, redated = (site.post(title, status="published") for title in ("Offer", "Redated"))
+    due = clock.now().replace(microsecond=0) + timedelta(days=2)
+    site.do(
+        bulk.move, Move(posts=Selection(ids=[offer.id, redated.id]), status="trashed", when=due.isoformat())
+    )
+    site.edit(redated, published_at=datetime(2020, 1, 1, tzinfo=UTC))
+    export_blog(site.db, site.owner, tmp_path / "out")
+    travel(clock.now() + timedelta(days=days))
+    with empty_blog() as moved:
+        import_path(moved.db, moved.owner, tmp_path / "out")
+        assert {post.title: post.status for post in moved.posts} == {"Offer": status, "Redated": "published"}
+        arranged = [(each.message, each.next_run) for each in moved.read(routines.list_routines, moved.owner)]
+        assert arranged == [(f"Move post {moved.posts[0].id} “Offer” to the trash", due)] * waiting

@@ -117,6 +117,13 @@ def follow_owners(session: Session, user_ids: set[int]) -> None:
     requeue(session, [routine_id for routine_id, user_id in owners if user_id in user_ids])
 
 
+def waiting_moves(session: Session) -> list[Routine]:
+    """Everyone's timed moves that are still to run."""
+    queued = set(session.scalars(select(Job.slot).where(Job.slot.is_not(None))))
+    moves = session.scalars(select(Routine).where(Routine.action.in_(MOVES)))
+    return [move for move in moves if _name(move.id) in queued]
+
+
 def move_in_words(action: str, post_ids: Sequence[int], title: Callable[[int], str]) -> str:
     """Such as: withdraw post 3 “Hello” to draft."""
     names = [f"post {post_id} {title(post_id)}".strip() for post_id in post_ids[:5]]

@@ -75,6 +75,17 @@ def carry_out(session: Session, actor: Actor, routine: Routine) -> str:
     return report + (f" Edited since, and moved all the same: {listed(edited)}." if edited else "")
 
 
+def upcoming(session: Session) -> dict[int, Routine]:
+    """By post, the first that will move it. Any later one will find it changed, and leave it."""
+    first: dict[int, Routine] = {}
+    for routine in sorted(routines.waiting_moves(session), key=lambda r: datetime.fromisoformat(r.schedule)):
+        seen = dict(zip(routine.post_ids or (), routine.seen or (), strict=True))
+        for post in load(session, Post, list(seen)):
+            if seen[post.id][:-1] == _timing(post):
+                first.setdefault(post.id, routine)
+    return first
+
+
 def _timing(post: Post) -> list[Any]:
     return [post.status, encode(post.published_at)]
 

@@ -17,6 +17,7 @@ from blogagent.errors import Conflict, Invalid
 from blogagent.links import is_local
 from blogagent.models import Post, Redirect, Subscriber, Tag, User
 from blogagent.services.people.access import Actor, current
+from blogagent.services.posts import timed_moves
 from blogagent.services.posts.publishing import status_of
 from blogagent.services.readers.mailings import listing as mailings
 from blogagent.services.readers.views import spans
@@ -27,6 +28,7 @@ from blogagent.text import listed, slugify
 from blogagent.transfer.native import comments, views
 from blogagent.transfer.native.reader import MANIFEST, Bookkeeping, FrontMatter, Manifest, ManifestTag, Member
 from blogagent.transfer.parsing.front_matter import dump_fields
+from blogagent.transfer.records import TimedMove
 from blogagent.transfer.report import counts
 from blogagent.transfer.saving.addresses import Slugs
 from blogagent.transfer.subscribers import private
@@ -103,9 +105,13 @@ def _write(session: Session, folder: Path) -> Exported:
     _save(folder / MANIFEST, dump_fields(manifest.model_dump(mode="json", exclude_defaults=True)).encode())
     exported = Exported(people=len(users), images=len(images), subscribers=total(session, Subscriber))
     redirects = [f"{path} {target} 301\n" for path, target in moved.items()]
+    moves = {
+        post_id: TimedMove.model_validate({"to": routine.action, "at": routine.once_at})
+        for post_id, routine in timed_moves.upcoming(session).items()
+    }
     names = Slugs([])  # slugs that differ only in case are one file name on some systems
     for post in load(session, Post, session.scalars(select(Post.id).order_by(Post.id)).all()):
-        text = f"---\n{dump_fields(_fields(post, users, tags))}---\n\n{post.content}"
+        text = f"---\n{dump_fields(_fields(post, users, tags, moves.get(post.id)))}---\n\n{post.content}"
         _save(
             folder / f"{post.kind}s" / f"{names.take(slugify(post.slug)[:50] or post.kind)}.md", text.encode()
         )
@@ -121,7 +127,9 @@ def _write(session: Session, folder: Path) -> Exported:
     return exported
 
 
-def _fields(post: Post, users: dict[int, User], tags: dict[int, Tag]) -> dict[str, Any]:
+def _fields(
+    post: Post, users: dict[int, User], tags: dict[int, Tag], move: TimedMove | None
+) -> dict[str, Any]:
     status = status_of(post)
     own = [tags[tag_id] for tag_id in post.tag_ids]
     shadowed = {name: value for name, value in post.extra.items() if name in FrontMatter.model_fields}
@@ -151,6 +159,7 @@ def _fields(post: Post, users: dict[int, User], tags: dict[int, Tag]) -> dict[st
             comment_status=post.comment_status,
             language=post.language,
             translation_of=post.translation_of,
+            timed_move=move,
             internal_tags=[tag.name for tag in own if tag.internal],
             shadowed=shadowed,
         ),

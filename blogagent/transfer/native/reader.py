@@ -6,13 +6,14 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
+from blogagent import clock
 from blogagent.errors import Invalid
 from blogagent.schemas.base import problems
 from blogagent.transfer.native import comments, views
 from blogagent.transfer.parsing.dates import parse_date
 from blogagent.transfer.parsing.files import decode
 from blogagent.transfer.parsing.front_matter import parse_fields
-from blogagent.transfer.records import Entry, Kind, Label, Person, Source, Status
+from blogagent.transfer.records import Entry, Kind, Label, Person, Source, Status, TimedMove
 from blogagent.transfer.subscribers import private
 
 KEY = "blogagent"
@@ -37,6 +38,7 @@ class Bookkeeping(_Lenient):
     language: str = ""
     translation_of: int | None = None
     """The `number` of its original."""
+    timed_move: TimedMove | None = None
     internal_tags: list[str] = []
     shadowed: dict[str, Any] = {}
     """Imported fields whose names the export uses for something else."""
@@ -128,13 +130,17 @@ def read_entry(path: Path, written: dict[str, Any], body: str, source: Source) -
     hidden = fields.status == "published" and (fields.draft or not fields.published)
     # Its time may have come since the export was written.
     status = "published" if fields.status == "scheduled" and date else fields.status
+    status, trashed_from, move = "draft" if hidden else status, kept.trashed_from or "draft", kept.timed_move
+    if move and move.at <= clock.now():
+        status, trashed_from, move = move.to, trashed_from if status == "trashed" else status, None
     return Entry(
         identity=f"blogagent:{kept.guid}",
         title=fields.title,
         slug=fields.slug or path.stem,
         kind=fields.kind,
-        status="draft" if hidden else status,
-        trashed_from=kept.trashed_from or "draft",
+        status=status,
+        trashed_from=trashed_from,
+        timed_move=move,
         date=date or kept.created_at,
         content=body.removeprefix("\r\n" if body.startswith("\r\n") else "\n"),
         excerpt=fields.excerpt,

@@ -11,20 +11,21 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
-from blogagent.errors import Invalid
+from blogagent.errors import Invalid, TooLarge
 from blogagent.links import is_image_file
 from blogagent.models import OWNER_ID, Image, OldPath, Post, Tag, User
 from blogagent.schemas.base import problems
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.people.access import Actor
 from blogagent.services.people.bylines import names_in
+from blogagent.services.posts import timed_moves
 from blogagent.services.posts.tags import tag_key
 from blogagent.services.readers.views import counts, spans
-from blogagent.services.rows import chunks, exists
+from blogagent.services.rows import chunks, exists, load
 from blogagent.services.site import settings as site_settings
 from blogagent.services.site.images import add_image
 from blogagent.text import slugify
-from blogagent.transfer.records import Byline, Entry, Label, Person, Progress, Source
+from blogagent.transfer.records import Byline, Entry, Label, Person, Progress, Source, TimedMove
 from blogagent.transfer.report import Report
 from blogagent.transfer.saving import translations
 from blogagent.transfer.saving.addresses import Place, Slugs, place
@@ -88,6 +89,7 @@ class Writer:
             progress("Saving", done := done + len(chunk), len(new))
         self.report.comments = add_comments(self.session, self.source, [p.slug for p in places], self.users)
         translations.link(self.session, entries, ids, set(new))
+        self._arrange_moves({ids[index]: entries[index].timed_move for index in new})
         statuses = Counter(entries[index].status for index in new if entries[index].kind == "post")
         self.report.posts_by_status = dict(statuses.most_common())
         self.report.posts, self.report.pages = statuses.total(), len(new) - statuses.total()
@@ -114,6 +116,15 @@ class Writer:
         if views:
             counts.store(self.session, views)
             spans.add_earlier(self.session, self.source.views_counted)
+
+    def _arrange_moves(self, moves: dict[int, TimedMove | None]) -> None:
+        for move in filter(None, dict.fromkeys(moves.values())):
+            posts = list(load(self.session, Post, [post_id for post_id in moves if moves[post_id] == move]))
+            try:
+                timed_moves.arrange(self.session, self.actor, posts, move.to, move.at)
+            except (Invalid, TooLarge) as error:
+                for post in posts:
+                    self.source.notes.add("Timed withdrawals are left out", f"{post.title}: {error}", "post")
 
     def _take_language(self) -> None:
         """Only into a blog that has no posts, and whose language nobody has chosen."""
