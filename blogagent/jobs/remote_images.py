@@ -15,7 +15,8 @@ from blogagent.research.fetch import fetch_image
 from blogagent.services.changes import Write
 from blogagent.services.rows import load
 from blogagent.services.site import staged_images
-from blogagent.services.site.pictures import Picture, prepare
+from blogagent.services.site.file_types import FILE_TYPES, extension_of
+from blogagent.services.site.pictures import Picture, prepare_file
 from blogagent.services.site.remote_images import ACT, addresses_in, point_at_copies
 from blogagent.text import counted, listed, plain
 
@@ -34,6 +35,7 @@ def copy_images(run: Run) -> None:
 class _Copying:
     def __init__(self, run: Run) -> None:
         self.run, self.hosts = run, set(run.arguments["hosts"])
+        self.with_files: bool = run.arguments.get("with_files", False)
         self.versions: dict[int, int] = dict(
             zip(run.arguments["posts"], run.arguments["versions"], strict=True)
         )
@@ -84,12 +86,15 @@ class _Copying:
                 point_at_copies(post, copies.get)
                 changed += 1
         skipped = [post_id for post_id in self.versions if post_id not in unedited]
-        return _report(len(copies), changed, skipped, failed, causes)
+        return _report("file" if self.with_files else "image", len(copies), changed, skipped, failed, causes)
 
     async def _download(self, addresses: Sequence[str]) -> list[Picture | str]:
         async def one(address: str) -> Picture | str:
+            path = split_url(address)[1]
+            is_file = self.with_files and extension_of(path) in FILE_TYPES
             try:
-                return await asyncio.to_thread(prepare, await fetch_image(address, self.run.settings))
+                data = await fetch_image(address, self.run.settings, is_file=is_file)
+                return await asyncio.to_thread(prepare_file, data, path if is_file else "")
             except BlogError as error:
                 return str(error)
 
@@ -108,9 +113,8 @@ class _Copying:
         return (post for post in load(session, Post, ids) if post.version == self.versions[post.id])
 
     def _addresses(self, post: Post) -> dict[str, str]:
-        return {
-            _source(url): url for url in addresses_in(post.cover, post.content) if host_of(url) in self.hosts
-        }
+        found = addresses_in(post.cover, post.content, with_files=self.with_files)
+        return {_source(url): url for url in found if host_of(url) in self.hosts}
 
 
 def _source(address: str) -> str:
@@ -118,9 +122,14 @@ def _source(address: str) -> str:
 
 
 def _report(
-    copied: int, changed: int, skipped: list[int], failed: dict[str, list[int]], causes: dict[str, str]
+    noun: str,
+    copied: int,
+    changed: int,
+    skipped: list[int],
+    failed: dict[str, list[int]],
+    causes: dict[str, str],
 ) -> str:
-    done = f"Copied {counted(copied, 'image')} into {counted(changed, 'post')}."
+    done = f"Copied {counted(copied, noun)} into {counted(changed, 'post')}."
     paragraphs = [done if copied else "Nothing was copied."]
     if skipped:
         paragraphs.append(
@@ -133,7 +142,7 @@ def _report(
             for address, ids in list(failed.items())[:_MOST_NAMED]
         ]
         lines += [f"- and {len(failed) - len(lines):,} more"] * (len(failed) > len(lines))
-        paragraphs += [f"Could not copy {counted(len(failed), 'image')}:", "\n".join(lines)]
+        paragraphs += [f"Could not copy {counted(len(failed), noun)}:", "\n".join(lines)]
     return "\n\n".join(paragraphs)
 
 

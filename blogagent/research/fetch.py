@@ -49,12 +49,18 @@ async def fetch(address: str, settings: Settings) -> Page:
     return await asyncio.to_thread(_page, *await _follow(address, wanted, settings))
 
 
-async def fetch_image(address: str, settings: Settings) -> bytes:
-    """Whatever type it is said to have, since servers get that wrong. The caller checks the bytes."""
+async def fetch_image(address: str, settings: Settings, *, is_file: bool = False) -> bytes:
+    """Whatever type it is said to have, since servers get that wrong. The caller checks an image's bytes.
+
+    A linked file's cannot be checked, so it must not be a page, such as one that asks to sign in.
+    """
     wanted = _Wanted(
         "copying an image that a blog shows", None, limits.IMAGE_BYTES, limits.IMAGE_FETCH_SECONDS
     )
-    return (await _follow(address, wanted, settings))[2]
+    _, response, body = await _follow(address, wanted, settings)
+    if is_file and "text/html" in response.headers.get("content-type", "").lower():
+        raise Invalid("it is a web page, and not the file")
+    return body
 
 
 async def _follow(

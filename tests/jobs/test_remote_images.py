@@ -182,3 +182,16 @@ def test_erasing_a_post_takes_its_addresses_out_of_reports(client, blog, old, sa
     with blog.db.read() as session:
         stored = session.execute(select(Job.__table__)).all()
     assert "secret-plan" not in f"{stored} {said(client)}"
+
+
+def test_linked_files_are_copied_only_from_a_host_that_is_named(client, blog, old):
+    old.files["/menu.pdf"] = Response(b"%PDF-1.4", content_type="application/pdf")
+    old.files["/gone.pdf"] = Response(b"Sign in", content_type="text/html")
+    others = f"[b]({old.url}/gone.pdf) [c]({old.url}/about)"
+    post = blog.post(content=f"[a]({old.url}/menu.pdf#page=2) {others}")
+    assert client.post("/api/jobs/copy-images", json={}).status_code == 404
+    report = copy(client, host=old.host)["report"]
+    assert "Copied 1 file into 1 post" in report and "it is a web page" in report
+    copied, fragment = blog.get(post).content.removeprefix("[a](").split("#")
+    assert client.get(copied).content == b"%PDF-1.4" and fragment == f"page=2) {others}"
+    assert copied.startswith("/files/") and "/about" not in old.asked
