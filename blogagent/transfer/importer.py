@@ -46,16 +46,18 @@ def import_path(
             leave_out_erased(session, source)
             keys = [source_key(entry) for entry in source.entries]
             known = match_posts(session, source.entries, keys)
-        pictures = Pictures(source, Path(scratch))
-        pictures.prepare_for((entry for n, entry in enumerate(source.entries) if n not in known), progress)
+            pictures = Pictures(source, Path(scratch))
+            lacking = pictures.lacking(session, known)
+        wanting = (entry for n, entry in enumerate(source.entries) if n not in known or n in lacking)
+        pictures.prepare_for(wanting, progress)
         name = storable(path.absolute().name)
 
         def work(write: Write) -> Report:
-            write.recorder.expect(len(source.entries) - len(known))
+            write.recorder.expect(len(source.entries) - len(known) + len(lacking))
             write.headline = f"Import {plain(name)}"
             report = Report(name=name, format=source.format, dry_run=dry_run)
             copy = deepcopy(source)  # writing changes it, and may have to be repeated
-            Writer(write.session, actor, copy, pictures, report).write(keys, progress)
+            Writer(write.session, actor, copy, pictures, report).write(keys, lacking, progress)
             save_subscribers(write.session, copy, report, progress)
             report.notes = topics(copy.notes)
             if dry_run:

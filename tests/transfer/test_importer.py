@@ -272,3 +272,18 @@ def test_images_that_are_remote_missing_unusable_or_outside_are_reported(site):
     assert reported(report, "Remote") == ["Tides: https://cdn.example/a.png"]
     assert reported(report, "lacks") == ["Tides: gone.png", "Tides: ../../outside.png"]
     assert "SVG" in reported(report, "cannot be used")[0]
+
+
+def test_a_second_import_adds_the_files_that_the_first_lacked_and_keeps_edits(site):
+    files = {"a.md": page("![](pics/a.png)", date="2020-03-01", cover="/pics/b.png")}
+    site.take(files)
+    site.edit(site.posts[0], content="Edited. ![](pics/a.png)")
+    files["pics"] = {"a.png": png("red"), "b.png": png("blue")}
+    report = site.take(files)
+    [post] = site.posts
+    [(url, _)] = links_in(post.content)
+    assert (report.images, post.content) == (2, f"Edited. ![]({url})")
+    assert [site.read(image_bytes, each) for each in (url, post.cover)] == [png("red"), png("blue")]
+    assert site.take(files).change_id is None
+    site.undo(report.change_id)
+    assert site.posts[0].content == "Edited. ![](pics/a.png)"

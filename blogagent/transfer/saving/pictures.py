@@ -9,9 +9,13 @@ from dataclasses import replace
 from hashlib import sha256
 from pathlib import Path
 
+from sqlalchemy.orm import Session
+
 from blogagent import limits
 from blogagent.errors import Invalid
 from blogagent.links import is_image_file, is_local, links_in, resolved_path, split_url
+from blogagent.models import Post
+from blogagent.services.rows import load
 from blogagent.services.site.images import Picture, is_storable, prepare_file
 from blogagent.transfer.parsing.files import walk
 from blogagent.transfer.records import Entry, Progress, Source
@@ -45,6 +49,18 @@ class Pictures:
         for done, file in enumerate(wanted, 1):
             self._prepare(file)
             progress("Checking images", done, len(wanted))
+
+    def lacking(self, session: Session, matched: dict[int, int]) -> dict[int, set[str]]:
+        """By entry, the addresses in its post whose files an earlier import lacked, and this one has."""
+        indexes = {post_id: index for index, post_id in matched.items()} if self.by_name else {}
+        found = {}
+        for post in load(session, Post, list(indexes)):
+            entry = self.source.entries[indexes[post.id]]
+            links = () if entry.verbatim else (*links_in(entry.content), (entry.cover, True))
+            left = (link for link in links if link[0] == post.cover or link[0] in post.content)
+            if urls := {url for url, is_image in left if url and self.find(entry, url, is_image)}:
+                found[indexes[post.id]] = urls
+        return found
 
     def picture(self, file: Path) -> Picture:
         found = self._prepare(file)

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from urllib.parse import quote
@@ -18,6 +19,7 @@ from blogagent.links import (
     rewrite_links,
     split_url,
 )
+from blogagent.models import Post
 from blogagent.transfer.records import Entry, Note, Source
 from blogagent.transfer.saving.addresses import Place
 from blogagent.transfer.saving.fragments import Sections
@@ -86,6 +88,17 @@ class Relinker:
             if not re.match(r"https?://|/(?![/\\])", entry.cover):
                 note(UNUSABLE, entry.cover[:100], "file")
                 entry.cover = ""
+
+    def add_files(self, entry: Entry, post: Post, urls: set[str]) -> None:
+        """For a post that is here already. Only those addresses change, so edits made since are kept."""
+        note = self.source.notes.about(entry)
+        entry = entry if post.status == "published" else replace(entry, status="draft")  # see `_stored`
+
+        def stored(url: str, image: bool) -> str:
+            file = self.pictures.find(entry, url, image) if url in urls else None
+            return self._stored(entry, file, url, note) if file else url
+
+        post.content, post.cover = rewrite_links(post.content, stored), stored(post.cover, True)
 
     def _url(self, entry: Entry, url: str, image: bool, note: Note) -> str:
         host, path, query, fragment = split_url(url)

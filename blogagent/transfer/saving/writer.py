@@ -55,7 +55,7 @@ class Writer:
         self.archives: dict[str, str] = {}
         self.stored: dict[Path, str] = {}
 
-    def write(self, keys: list[str], progress: Progress) -> None:
+    def write(self, keys: list[str], lacking: dict[int, set[str]], progress: Progress) -> None:
         entries, notes = self.source.entries, self.source.notes
         files_before = set(self.session.scalars(select(Image.file)))
         paths_before = set(self.session.scalars(select(OldPath.path)))
@@ -77,6 +77,8 @@ class Writer:
                 self._store_image(file)
             except Invalid as error:
                 notes.add(UNUSABLE, f"{file.name}: {error}", "file")
+        for index in sorted(lacking.keys() & matched.keys()):
+            relinker.add_files(entries[index], self.session.get_one(Post, matched[index]), lacking[index])
         done, ids = 0, dict(matched)
         for chunk in chunks(new):
             for index in chunk:
