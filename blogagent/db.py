@@ -17,7 +17,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.orm import Session
 
-from blogagent.errors import Invalid, Unavailable
+from blogagent.errors import InDoubt, Invalid, Unavailable
 from blogagent.limits import LOCK_WAIT_SECONDS, WAITING_WRITES
 from blogagent.text import clip
 
@@ -242,7 +242,7 @@ def _committed(connection: Connection) -> Iterator[Session]:
             connection.commit()
         except OperationalError as error:
             if error.connection_invalidated:
-                raise Unavailable(_IN_DOUBT) from error
+                raise InDoubt(_IN_DOUBT) from error
             raise
 
 

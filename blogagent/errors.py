@@ -53,3 +53,7 @@ class RateLimited(TryLater):
 
 class Unavailable(TryLater):
     """The database or the model cannot serve just now."""
+
+
+class InDoubt(Unavailable):
+    """The connection broke during a commit, which may or may not have gone through."""

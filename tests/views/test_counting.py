@@ -1,9 +1,11 @@
 import threading
 from datetime import UTC, date, datetime
+from functools import partial
 
 import pytest
 from fastapi.testclient import TestClient
-from sqlalchemy import select
+from sqlalchemy import Connection, select
+from sqlalchemy.exc import OperationalError
 
 from blogagent import limits
 from blogagent.models import ViewCount
@@ -165,3 +167,20 @@ def test_the_setting_stops_counting_of_cached_pages_and_undo_resumes_it(blog, re
     blog.undo(preview.change)
     reader.get(post.url)
     assert stored(blog, reader) == {"(direct)": 2} and "off" not in blog.tool("count_views").text
+
+
+@on_sqlite
+def test_a_batch_whose_commit_is_in_doubt_is_not_counted_again(blog, reader, post, monkeypatch):
+    commit, add = Connection.commit, counts.add
+
+    def lose_the_answer(connection):
+        commit(connection)
+        raise OperationalError("COMMIT", None, OSError(), connection_invalidated=True)
+
+    def add_and_break(session, batch):
+        add(session, batch)
+        session.bind.commit = partial(lose_the_answer, session.bind)
+
+    monkeypatch.setattr(counts, "add", add_and_break)
+    reader.get(post.url)
+    assert [stored(blog, reader), stored(blog, reader)] == [{"(direct)": 1}] * 2

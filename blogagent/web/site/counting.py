@@ -13,7 +13,7 @@ from starlette.types import Scope
 
 from blogagent import clock, limits
 from blogagent.db import Database
-from blogagent.errors import Unavailable
+from blogagent.errors import InDoubt, Unavailable
 from blogagent.services.readers.views import counts
 from blogagent.services.readers.views.referrers import (
     DIRECT,
@@ -70,6 +70,8 @@ class ViewCounter:
         try:
             if batch:
                 await asyncio.to_thread(self._store, batch, wait)
+        except InDoubt:  # a second try might count them twice
+            log.warning("%d views may not have been saved", batch.total())
         except Exception as error:
             log.warning(
                 "%d views are not saved yet", batch.total(), exc_info=not isinstance(error, Unavailable)
