@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from blogagent.errors import NotFound
+from blogagent.markup import render_post
 from blogagent.schemas.posts import Replace
 from blogagent.schemas.selection import Selection
 from blogagent.services.posts import bulk
@@ -110,3 +113,15 @@ def test_straight_and_curly_apostrophes_match_and_each_post_keeps_its_own(blog):
     assert (blog.get(straight).content, blog.get(curly).content) == ("Noor's shop", "Noor’s shop")
     assert "in 1 place" in replaced(blog, "Noor's", "Noor’s")
     assert blog.get(straight).content == "Noor’s shop"
+
+
+@pytest.mark.parametrize("start", ["", "Text\n", "| a |\n|---|\n| b |\n", "> Quoted\n> "])
+def test_a_reworded_heading_keeps_an_id_that_another_post_links_to(blog, start):
+    post = blog.post("Guide", content=f"{start}## The RFC\n\n## Old RFC\n")
+    blog.post("Other", content="[see](/posts/guide#the-rfc) [b](/posts/else#old-rfc)")
+    replaced(blog, "RFC", "plan")
+    html = render_post(blog.get(post).content)
+    assert re.findall(r' id="(.*?)"', html) == ["the-rfc", "the-plan", "old-plan"]
+    assert html.replace('<p><span id="the-rfc"></span></p>\n', "") == render_post(
+        post.content.replace("RFC", "plan")
+    )

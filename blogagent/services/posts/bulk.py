@@ -1,6 +1,8 @@
 """Edits to a selection of posts. Each is one change, whatever the number of posts."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from urllib.parse import unquote
 
 from sqlalchemy import ColumnElement, or_, select
 from sqlalchemy.orm import Session
@@ -18,7 +20,7 @@ from blogagent.services.people.users import redirect_if_emptied, user_row
 from blogagent.services.posts import timed_moves
 from blogagent.services.posts.posts import editable_row
 from blogagent.services.posts.publishing import restore, set_status, status_of
-from blogagent.services.posts.replacing import Edit, Replacer, follow_headings
+from blogagent.services.posts.replacing import Edit, Replacer, follow_headings, keep_anchors
 from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
 from blogagent.services.posts.visibility import editable, readable_tags
@@ -27,6 +29,7 @@ from blogagent.services.site.settings import get_site, zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
 
+_SECTION_LINK = re.compile(r"/([^\s/#]+)/?#([\w%-]+)")
 _LONGEST = {"title": 300, "excerpt": 2000, "cover": 2000, "content": limits.POST_BYTES}
 
 
@@ -47,9 +50,13 @@ def replace_text(session: Session, actor: Actor, data: Replace) -> str:
     """In titles, excerpts, bodies and covers' addresses. Returns what was and was not replaced, in words."""
     replacer = Replacer(data, host_of(get_site(session).address))
     holds = or_(*(getattr(Post, name).icontains(replacer.sure_part, autoescape=True) for name in _LONGEST))
+    linked = _linked_sections(session)
     for post in _selected(session, actor, data.posts, holds):
+        old = post.content
         for field in _LONGEST:
             _apply(post, field, replacer.edits(getattr(post, field), is_address=field == "cover"))
+        if post.content != old and (anchors := linked.get(post.slug)):
+            post.content = keep_anchors(old, post.content, anchors)
         if not post.title.strip():
             raise Invalid(f"That would leave post {post.id} without a title.")
     if not replacer.changed:
@@ -58,6 +65,16 @@ def replace_text(session: Session, actor: Actor, data: Replace) -> str:
         missing = f"{quoted(data.find)} was not found{where}, so nothing changed."
         raise NotFound(f"{missing} {replacer.left_alone()}{hint}".strip())
     return replacer.receipt()
+
+
+def _linked_sections(session: Session) -> dict[str, set[str]]:
+    """By slug, the #sections that posts link to."""
+    found: dict[str, set[str]] = {}
+    query = select(Post.content).where(Post.content.like("%/%#%"))
+    for content in session.scalars(query.execution_options(yield_per=100)):
+        for slug, anchor in _SECTION_LINK.findall(content):
+            found.setdefault(unquote(slug), set()).add(unquote(anchor))
+    return found
 
 
 def _apply(post: Post, field: str, edits: Iterable[Edit]) -> None:

@@ -86,6 +86,19 @@ def heading_ids(markdown: str) -> list[str]:
     return [slugify(text.content) for start, text in pairwise(blocks) if start.type == "heading_open"]
 
 
+def with_anchors(markdown: str, anchors: dict[int, str]) -> str:
+    """Gives headings, by their number, a further id. It goes before the list or quotation that holds one."""
+    lines, before, line = re.split(r"(?<=\n)|(?<=\r)(?!\n)", markdown), [], 0
+    for block in _block_parser().parse(markdown):
+        line = block.map[0] if block.map and not block.level else line
+        before += [line] * (block.type == "heading_open")
+    for number, anchor in anchors.items():
+        at = before[number]
+        gap = "\n" if at and lines[at - 1].strip() else ""
+        lines[at] = f'{gap}<span id="{anchor}"></span>\n\n{lines[at]}'
+    return "".join(lines)
+
+
 def _inline(text: str, start: int, end: int, definitions: dict[str, Any]) -> Iterator[Region]:
     for found in _INLINE.finditer(text, start, end):
         if found["code"] or found["raw"]:

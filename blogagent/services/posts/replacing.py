@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from blogagent.links import host_of, rewrite_links
 from blogagent.schemas.posts import Replace
-from blogagent.services.posts.prose import Region, heading_ids, regions
+from blogagent.services.posts.prose import Region, heading_ids, regions, with_anchors
 from blogagent.text import CJK, MARKS, counted, listed, quoted
 
 _UNSPACED = f"{CJK}\u0e00-\u0e7f"  # scripts in which a word may begin anywhere
@@ -130,6 +130,14 @@ def follow_headings(old: str, new: str) -> str:
     return rewrite_links(
         new, lambda url, _: f"#{moved[url[1:]]}" if url[:1] == "#" and url[1:] in moved else url
     )
+
+
+def keep_anchors(old: str, new: str, linked: set[str]) -> str:
+    """A reworded heading keeps its old id too, but only if linked to, since that holds the old words."""
+    if len(before := heading_ids(old)) != len(after := heading_ids(new)):
+        return new
+    kept = {number: was for number, was in enumerate(before) if was not in after and was in linked}
+    return with_anchors(new, kept) if kept else new
 
 
 def _ends_block(text: str, hit: re.Match[str]) -> bool:
