@@ -60,7 +60,7 @@ def _text_only(reply: AIMessage) -> str | list[str | dict[Any, Any]]:
 
 def tool_message(name: str, call_id: str | None, result: Result) -> ToolMessage:
     return ToolMessage(
-        result.text if result.ok else f"Error: {result.text}",
+        result.text + result.aside if result.ok else f"Error: {result.text}",
         tool_call_id=call_id,
         name=name,
         status="success" if result.ok else "error",

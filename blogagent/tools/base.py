@@ -39,12 +39,24 @@ class Arguments(Input):
         said = {
             k: _whole(v) for k, v in given.items() if v or v is False or (k in required and v is not None)
         }
-        blank = {name: value for name, value in given.items() if value in ("", 0, [])}
-        if len(blank) < _FILLER:
-            said |= {name: _whole(blank[name]) for name in cls.telling if blank.get(name, "") != ""}
+        if not _has_filler(given):
+            said |= {name: _whole(given[name]) for name in cls._telling_blanks(given)}
         if said.keys() <= required:  # beside another edit, an empty string is only filler
             said |= {name: "" for name in cls.clearable if given.get(name) == ""}
         return said
+
+    @classmethod
+    def ignored(cls, given: dict[str, Any]) -> list[str]:
+        """What was taken for filler, though it might have been meant to narrow the selection."""
+        return cls._telling_blanks(given) if _has_filler(given) else []
+
+    @classmethod
+    def _telling_blanks(cls, given: dict[str, Any]) -> list[str]:
+        return [name for name in cls.telling if given.get(name) in (0, [])]
+
+
+def _has_filler(given: dict[str, Any]) -> bool:
+    return sum(value in ("", 0, []) for value in given.values()) >= _FILLER
 
 
 def _whole(value: Any) -> Any:
@@ -64,6 +76,7 @@ class Result:
     caption: str = ""  # a list's total, which the reply carries if the model words the list itself
     remark: str = ""  # what the receipt says beyond the change itself
     selected: str = ""  # the posts that a write was asked for, in words
+    aside: str = ""  # what only the model is told, after the rest
 
 
 @dataclass
@@ -132,6 +145,10 @@ class Tool:
         except BlogError as error:
             return Result(str(error), ok=False)
         result.text = result.text[:LONGEST_RESULT]
+        if ignored := self.arguments.ignored(given):
+            result.aside = (
+                f"\n[Ignored as blank: {', '.join(ignored)}. If one is meant, send no other blanks.]"
+            )
         return result
 
     def _write(

@@ -63,7 +63,7 @@ class Client:
         unknown = Result(f"There is no tool {name[:60]!r}.", ok=False)
         result = SERVED[name].run(self.db, actor, arguments, self.pace) if name in SERVED else unknown
         # The person sees only what the client passes on, so it gets what chat would show them.
-        text, data = result.receipt or result.text, dict(result.data or {})
+        text, data = (result.receipt or result.text) + result.aside, dict(result.data or {})
         with self.db.read() as session:
             exposes = result.exposes or _shows_others_text(session, actor, result)
             address = get_site(session).address or self.base_url

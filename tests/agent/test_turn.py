@@ -256,3 +256,10 @@ def test_a_turn_that_died_is_closed_by_the_next_and_can_write_no_more(
 def test_a_bad_message_is_refused_with_its_cause(client, message, cause):
     refused = client.post("/api/chat", json={"message": message})
     assert refused.status_code == 422 and cause in refused.json()["detail"]
+
+
+def test_a_model_is_told_which_blank_conditions_were_taken_for_filler(say, model):
+    reply = say("Empty posts?", call("count_posts", max_words=0, period="", status=""), "None.")["reply"]
+    assert "Ignored as blank: max_words." in model.seen[-1][-1].text and "Ignored" not in reply
+    say("Empty posts?", call("count_posts", max_words=0), "None.")
+    assert "Ignored" not in model.seen[-1][-1].text
