@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from blogagent.schemas.selection import FIELDS
 
 ALL = {1, 2, 3, 4, 5}
@@ -234,3 +236,10 @@ def test_rest_refuses_empty_lists_and_exclusions_that_would_spare_nothing(archiv
     for query in ("tags=", "exclude=news", "exclude=3", "exclude.colour=red", "exclude.tag=", "missing=body"):
         assert client.get(f"/api/posts?{query}").status_code == 422, query
     assert set(listed(client)) == ALL
+
+
+@pytest.mark.parametrize("address", ["/api/posts", "/api/stats", "/api/views"])
+def test_a_list_or_count_refuses_an_unknown_name_in_an_exclusion(archive, client, address):
+    for name, value in (("tag", "nwes"), ("author_id", "99")):
+        refused = client.get(address, params={f"exclude.{name}": value})
+        assert refused.status_code == 404 and value in refused.json()["detail"]

@@ -10,10 +10,9 @@ from sqlalchemy.orm import Session
 from blogagent import clock, limits
 from blogagent.errors import Invalid, NotFound, TooLarge
 from blogagent.links import host_of
-from blogagent.models import Post, PostTag, Tag, shown_status
-from blogagent.schemas.base import as_list
+from blogagent.models import Post, PostTag, shown_status
 from blogagent.schemas.posts import Move, Reassign, Replace, Retag
-from blogagent.schemas.selection import FIELDS, Selection
+from blogagent.schemas.selection import Selection
 from blogagent.services.changes import to_edit
 from blogagent.services.people.access import Actor
 from blogagent.services.people.users import redirect_if_emptied, user_row
@@ -23,8 +22,8 @@ from blogagent.services.posts.publishing import restore, set_status, status_of
 from blogagent.services.posts.replacing import Edit, Replacer, follow_headings, keep_anchors
 from blogagent.services.posts.selection import choose
 from blogagent.services.posts.tags import drop_if_unused, ensure_tags, find_tag
-from blogagent.services.posts.visibility import editable, readable_tags
-from blogagent.services.rows import exists, total
+from blogagent.services.posts.visibility import editable
+from blogagent.services.rows import total
 from blogagent.services.site.settings import get_site, zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
@@ -156,23 +155,9 @@ def selected_ids(
     """Posts named by id must all be the actor's to edit. A filter takes just those that are."""
     for post_id in wanted.ids or ():
         editable_row(session, actor, post_id)
-    _check_exclusions(session, actor, wanted)
     chosen = choose(session, actor, wanted)
     query = select(Post.id).where(*chosen.where, editable(actor))
     if session.scalar(query.limit(1)) is None:
         yours = "" if actor.is_at_least("editor") else " that you may edit"
         raise NotFound(f"There are {chosen.phrase(0)}{yours}, so nothing changed.")
     return session.scalars(query.where(*narrower).order_by(Post.id)).all()
-
-
-def _check_exclusions(session: Session, actor: Actor, wanted: Selection) -> None:
-    """A mistyped name there would change the very posts that were to be spared."""
-    for excluded in wanted.exclusions():
-        for name, value in excluded.given().items():
-            for item in as_list(value):
-                if FIELDS[name].names == "person":
-                    user_row(session, item)
-                elif FIELDS[name].names == "tag":
-                    tag = find_tag(session, item)
-                    if not (tag and exists(session, Tag, Tag.id == tag.id, readable_tags(actor))):
-                        raise NotFound(f"No post is tagged {quoted(item)}, so nothing changed.")

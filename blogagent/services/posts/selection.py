@@ -8,17 +8,20 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, and_, select, true
 from sqlalchemy.orm import Session
 
-from blogagent.errors import Invalid
-from blogagent.models import Post, PostFacts
-from blogagent.schemas.selection import Order, Selection
+from blogagent.errors import Invalid, NotFound
+from blogagent.models import Post, PostFacts, Tag, User
+from blogagent.schemas.base import as_list
+from blogagent.schemas.selection import FIELDS, Order, Selection
 from blogagent.services.people.access import Actor
 from blogagent.services.posts import backlog, search
 from blogagent.services.posts.conditions import CONDITIONS, Asker, Met
-from blogagent.services.posts.visibility import readable
+from blogagent.services.posts.tags import find_tag
+from blogagent.services.posts.visibility import readable, readable_tags
 from blogagent.services.readers.views import counts, spans
+from blogagent.services.rows import exists
 from blogagent.services.site.settings import zone
 from blogagent.services.times import Period, parse_period, show_day, start_of
-from blogagent.text import counted
+from blogagent.text import counted, quoted
 
 Where = list[ColumnElement[bool]]
 _READ_TOGETHER = ("period", "since", "until", "order", "limit")  # so they have no function each
@@ -37,6 +40,7 @@ class Chosen:
 
 
 def choose(session: Session, actor: Actor, wanted: Selection) -> Chosen:
+    _check_exclusions(session, actor, wanted)
     within = [readable(actor)]
     if wanted.ids is not None:  # posts that are named are meant, of whichever kind, and in the trash too
         wanted = wanted.model_copy(update={"kind": "any"})
@@ -85,6 +89,19 @@ def period_of(session: Session, wanted: Selection) -> Period:
 def during(session: Session, period: Period, instant: Any = Post.dated_at) -> ColumnElement[bool]:
     since = instant >= start_of(period.first, zone(session)) if period.first else true()
     return and_(since, instant < start_of(period.end, zone(session)) if period.end else true())
+
+
+def _check_exclusions(session: Session, actor: Actor, wanted: Selection) -> None:
+    """A mistyped name there would count or change the very posts that were to be left out."""
+    for excluded in wanted.exclusions():
+        for name, value in excluded.given().items():
+            for item in as_list(value):
+                if FIELDS[name].names == "person" and not session.get(User, item):
+                    raise NotFound(f"There is no user {item}.")
+                if FIELDS[name].names == "tag":
+                    tag = find_tag(session, item)
+                    if not (tag and exists(session, Tag, Tag.id == tag.id, readable_tags(actor))):
+                        raise NotFound(f"No post is tagged {quoted(item)}, so that cannot be excluded.")
 
 
 def _narrow(asker: Asker, wanted: Selection, within: Where) -> tuple[Where, str]:
