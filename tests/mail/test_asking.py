@@ -1,4 +1,5 @@
 import json
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -9,8 +10,11 @@ from blogagent.errors import Conflict
 from blogagent.models import Delivery, Mailing, MailingProgress, Message
 from blogagent.services.readers.mailings.letter import LEAVING_LINK
 from blogagent.services.rows import total
+from blogagent.services.startup import open_blog
 from blogagent.transfer.importer import import_path
 from blogagent.transfer.native.exporter import export_blog
+from tests.conftest import settings_for
+from tests.support.blog import Blog
 from tests.support.jobs import finished
 from tests.support.mail import ended, make_ready, reader, send, text_of
 from tests.support.scripted import call, together
@@ -214,3 +218,16 @@ def test_the_export_has_a_record_of_mailings_and_importing_it_sends_nothing(
     assert (record["subject"], record["sent"]) == ("Harvest", 3)
     import_path(blog.db, blog.owner, tmp_path / "out")
     assert len(finished(client)) == 1 and len(smtp.received) == 3
+
+
+def test_a_moved_blog_warns_of_a_post_that_was_mailed_before(
+    post, smtp, blog, client, new_database, tmp_path
+):
+    blog.post("Unsent", status="published")
+    ended(client, send(client, post))
+    export_blog(blog.db, blog.owner, tmp_path / "out")
+    with closing(open_blog(settings_for(new_database(), **smtp.settings))) as db:
+        moved = Blog(db)
+        import_path(db, moved.owner, tmp_path / "out")
+        asked = [moved.tool("send_post", post=title) for title in ("Harvest", "Unsent")]
+    assert [(each.ok, "may get it twice" in each.receipt) for each in asked] == [(True, True), (True, False)]

@@ -20,6 +20,7 @@ from blogagent.services.people.access import Actor, current
 from blogagent.services.posts import timed_moves
 from blogagent.services.posts.publishing import status_of
 from blogagent.services.readers.mailings import listing as mailings
+from blogagent.services.readers.mailings.asking import MAILED_BEFORE
 from blogagent.services.readers.views import spans
 from blogagent.services.rows import load, total
 from blogagent.services.site.images import all_images, image_bytes
@@ -109,9 +110,13 @@ def _write(session: Session, folder: Path) -> Exported:
         post_id: TimedMove.model_validate({"to": routine.action, "at": routine.once_at})
         for post_id, routine in timed_moves.upcoming(session).items()
     }
+    sent = mailings.everything(session)
+    mailed = {mailing.post_id for mailing in sent if mailing.sent or mailing.unknown}
     names = Slugs([])  # slugs that differ only in case are one file name on some systems
     for post in load(session, Post, session.scalars(select(Post.id).order_by(Post.id)).all()):
-        text = f"---\n{dump_fields(_fields(post, users, tags, moves.get(post.id)))}---\n\n{post.content}"
+        fields = _fields(post, users, tags, moves.get(post.id))
+        fields |= {MAILED_BEFORE: True} if post.id in mailed else {}
+        text = f"---\n{dump_fields(fields)}---\n\n{post.content}"
         _save(
             folder / f"{post.kind}s" / f"{names.take(slugify(post.slug)[:50] or post.kind)}.md", text.encode()
         )
@@ -121,7 +126,7 @@ def _write(session: Session, folder: Path) -> Exported:
             redirects += [f"{quote(path, safe='/?=&')} {post.url} 301\n" for path in post.old_paths]
     _save(folder / "_redirects", "".join(redirects).encode())
     exported.comments = comments.write_comments(session, folder)
-    if sent := mailings.everything(session):  # a record, which no import reads
+    if sent:  # a record, which no import reads
         _save(folder / "mailings.json", to_json(sent, indent=2))
     exported.redirects = len(redirects)
     return exported

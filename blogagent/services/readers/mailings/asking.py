@@ -18,6 +18,7 @@ from blogagent.services.upkeep.origin import database_mark
 from blogagent.text import counted
 
 FINAL = "mail cannot be undone"
+MAILED_BEFORE = "mailed_to_subscribers"  # a field of the export, which an import keeps in `Post.extra`
 _GMAIL_CLIPS = 100_000  # bytes of HTML
 
 
@@ -97,4 +98,6 @@ def _about_earlier(session: Session, post: Post) -> str:
             "**Some may get it twice:** this blog was restored or copied before an earlier mailing of it had "
             "ended, and does not know whom the original went on to."
         )
+    if post.extra.get(MAILED_BEFORE):
+        return "**Some may get it twice:** it was mailed before the import, which did not record to whom."
     return ""
