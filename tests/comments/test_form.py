@@ -124,3 +124,12 @@ def test_nobody_passes_for_the_staff(blog, post, send, look, client):
     assert statuses(blog) == {1: "pending"}
     reply(blog, 1)
     assert [bool(li.select(".staff")) for li in look().select("li.comment")] == [False, True]
+
+
+def test_letters_from_another_alphabet_do_not_disguise_a_staff_name(blog, post, send):
+    blog.post("Hers", by=blog.person("Ada Byron"), status="published")
+    for name in ("\u0410da Byr\u03bfn", "My bl\u043eg", "Bob (St\u0430ff)"):
+        assert "one of the blog's own" in refusal(send(422, name=name), name=name)
+    for name in ("Ida Byron", "Иван Блок"):
+        send(name=name)
+    assert len(statuses(blog)) == 2

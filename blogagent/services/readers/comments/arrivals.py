@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from datetime import timedelta
 
 from sqlalchemy import delete, select
@@ -70,14 +71,28 @@ def _check_rate(session: Session, client: str) -> None:
 def _passes_for_staff(session: Session, name: str) -> bool:
     """Only names that readers know already count, so that the form gives away nobody's account."""
     letters = _letters(name)
-    if _STAFF_MARK in re.findall(r"\w+", fold(name)) or letters == _letters(get_site(session).title):
+    has_mark = any(_looks_like(word, _STAFF_MARK) for word in re.findall(r"\w+", fold(name)))
+    if has_mark or _looks_like(letters, _letters(get_site(session).title)):
         return True
     return any(
         exists(session, Post, has_byline(user_id), is_public())
         or exists(session, Comment, Comment.user_id == user_id, Comment.status == "approved")
         for user_id, known in session.execute(select(User.id, User.name)).all()
-        if _letters(known) == letters
+        if _looks_like(letters, _letters(known))
     )
+
+
+def _looks_like(one: str, other: str) -> bool:
+    """The same, except that some letters may come from another alphabet, as Cyrillic has an o of its own."""
+    if len(one) != len(other):
+        return False
+    swapped = [(_alphabet(a), _alphabet(b)) for a, b in zip(one, other, strict=True) if a != b]
+    return len(swapped) < len(one) and all(a and b and a != b for a, b in swapped)
+
+
+def _alphabet(letter: str) -> str:
+    """Only of those with capitals, since a Japanese name mixes scripts in good faith."""
+    return unicodedata.name(letter, "").partition(" ")[0] if letter.lower() != letter.upper() else ""
 
 
 def _letters(name: str) -> str:
