@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\uac00-\ud7af"
+UNSPACED_ALPHABETS = "\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"  # Thai, Lao, Burmese and Khmer
 # Accents, and the vowel signs of Indic scripts and Thai: parts of words that `\w` takes for punctuation.
 MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0e4e"
 _ACCENTS = re.compile("[\u0300-\u036f]")

@@ -6,9 +6,10 @@ from html import unescape
 
 from blogagent.markup.cleaning import clean_post
 from blogagent.markup.parsing import to_html
-from blogagent.text import CJK
+from blogagent.text import CJK, UNSPACED_ALPHABETS
 
-_WORD = re.compile(rf"[{CJK}]|[^\W_][^\s{CJK}]*")
+# Only a dictionary could find the words of an alphabet without spaces, so four letters stand for one.
+_WORD = re.compile(rf"[{CJK}]|[{UNSPACED_ALPHABETS}]{{1,4}}|[^\W_][^\s{CJK}{UNSPACED_ALPHABETS}]*")
 # Rendered and cleaned HTML has every attribute in double quotes, and no bare < or > in its text.
 _TAG = re.compile(r'<(/?\w+)((?:\s+[^\s=<>]+="[^"]*")*)[^<>]*>')
 _ATTRIBUTE = re.compile(r'([^\s=]+)="([^"]*)"')
@@ -18,7 +19,7 @@ _UNREAD = re.compile(r'<annotation\b[^<>]*>[^<]*|<sup class="footnote-ref">(?:<a
 
 @dataclass(frozen=True)
 class Measures:
-    words: int  # in scripts without spaces, characters
+    words: int  # in scripts without spaces, an estimate
     links: list[str]
     lacks_alt: bool
 

@@ -31,6 +31,8 @@ def found(blog, **arguments):
         ("un**broken** &amp; &nbsp; two[^1]\n\n[^1]: three", 3),
         ("東京へ go", 4),
         ("", 0),
+        ("ฉันดื่มกาแฟทุกวัน", 5),
+        ("Rustภาษา", 2),
     ],
 )
 def test_length_is_that_of_what_a_reader_gets(markdown, words):

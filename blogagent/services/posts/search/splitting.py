@@ -8,10 +8,10 @@ from operator import add
 
 import Stemmer  # type: ignore[import-not-found]
 
-from blogagent.text import CJK, fold
+from blogagent.text import CJK, UNSPACED_ALPHABETS, fold
 
-# Scripts without spaces, in which a word may begin anywhere: also Thai, Lao, Burmese and Khmer.
-_UNSPACED = f"{CJK}\u0e01-\u0e4e\u0e81-\u0ece\u1000-\u103f\u1780-\u17d3"
+# Scripts without spaces, in which a word may begin anywhere.
+_UNSPACED = f"{CJK}{UNSPACED_ALPHABETS}"
 # Parts of words that `\w` takes for punctuation: accents, and the vowels of Hebrew, Arabic and Indic scripts.
 _POINTS = "\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u064b-\u065f\u0670"
 _MARKS = f"\u0300-\u036f{_POINTS}\u0900-\u0963\u0966-\u0dff"
