@@ -170,6 +170,10 @@ class Table:
     def undo_conflict(self, session: Session, actor: Actor, undone: Change, inverse: Delta) -> str | None:
         return None
 
+    def undo_remark(self, deltas: Sequence[Delta]) -> str:
+        """What an undo that writes these rows cannot bring back."""
+        return ""
+
     def after_replay(self, session: Session, row: Any) -> None:
         """Mend what is left inconsistent when only some of a row's fields are written."""
 

@@ -10,7 +10,7 @@ from blogagent import clock
 from blogagent.errors import Conflict, NotFound
 from blogagent.models import Change, ChangeRow, Tracked, Turn
 from blogagent.schemas.changes import ChangeOut
-from blogagent.services.changes.declaration import TABLES
+from blogagent.services.changes.declaration import TABLES, by_table
 from blogagent.services.changes.delta import Delta, Values, snapshot, stored_deltas
 from blogagent.services.changes.history import Edit, authorship, before, history, is_by_model
 from blogagent.services.changes.log import change_out, find, status_of
@@ -41,6 +41,8 @@ def undo(write: Write, change_ids: Sequence[int], *, skip_conflicts: bool = Fals
         raise Conflict(f"Nothing was undone, because {listed(conflicts)}.", conflicts[:200])
     if not deltas:
         raise Conflict("There is nothing left to undo: those rows are already as they were.")
+    for table, group in by_table(deltas):
+        write.remark(table.undo_remark(group))
     write.record.undoes = sorted({*write.record.undoes, *change_ids})
     write.record.partial |= bool(conflicts)
     return conflicts

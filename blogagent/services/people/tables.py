@@ -109,6 +109,12 @@ class Users(Table):
         locks_out = inverse.now("email") is None or (in_use and actor.id != inverse.id)
         return "signs in with that e-mail address, and would be locked out" if locks_out else None
 
+    def undo_remark(self, deltas: Sequence[Delta]) -> str:
+        is_back = any(delta.action == "create" and not delta.now("mock") for delta in deltas)
+        return (
+            "Passwords and tokens are not restored, so signing in takes a new invitation." if is_back else ""
+        )
+
     def after_apply(self, session: Session, deltas: Sequence[Delta]) -> None:
         for chunk in chunks([delta.id for delta in deltas if delta.action == "delete"]):
             session.execute(delete(Credential).where(Credential.user_id.in_(chunk)))

@@ -331,3 +331,9 @@ def test_undo_is_offered_only_to_those_who_may(blog):
     blog.edit(post, by=tom, status="published")
     published = blog.approve(blog.last_change)
     assert published.can_undo and not blog.look_at(published, by=tom).can_undo
+
+
+def test_bringing_a_person_back_says_that_they_need_a_new_invitation(blog):
+    blog.person("Ada")
+    deleted = blog.undo(blog.last_change)
+    assert not deleted.remark and "new invitation" in blog.undo(deleted).remark
