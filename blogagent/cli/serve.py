@@ -33,7 +33,7 @@ def serve(
     address = f"http://[{shown}]:{port}" if ":" in shown else f"http://{shown}:{port}"
     with opened() as (db, _):
         print(f"blogagent is starting at {address}, with its data in {db}.\n{model}\n")
-        print(_way_in(db, address))
+        print(_after_restoring(db) + _way_in(db, address))
     print(_first_request(address), flush=True)
     os.environ.setdefault("OTEL_SERVICE_NAME", "blogagent")
     uvicorn.run(
@@ -49,6 +49,19 @@ def serve(
         timeout_keep_alive=75,  # longer than proxies keep an idle connection, so it is they that close it
         timeout_graceful_shutdown=grace,
         timeout_worker_healthcheck=30,
+    )
+
+
+def _after_restoring(db: "Database") -> str:
+    from blogagent.services.people.credentials import adopt_tokens
+    from blogagent.text import counted
+
+    with db.write() as session:
+        if not (brought := adopt_tokens(session)):
+            return ""
+    return (
+        f"This database was restored or copied, with {counted(brought, 'token')}. Any that was revoked since "
+        "works again, so review Tokens in the console.\n\n"
     )
 
 

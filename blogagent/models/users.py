@@ -41,3 +41,4 @@ class Credential(Base):
     created_at: Mapped[datetime] = mapped_column(default=lambda: clock.now())
     expires_at: Mapped[datetime | None]
     exposed_at: Mapped[datetime | None]  # when its MCP client last read text that someone else wrote
+    origin: Mapped[str | None]  # a token's `database_mark`, which differs in a restored backup

@@ -4,7 +4,7 @@ import secrets
 from datetime import timedelta
 from hashlib import sha256
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from blogagent import clock
@@ -13,6 +13,8 @@ from blogagent.models import OWNER_ID, Channel, Credential
 from blogagent.schemas.credentials import NewToken, TokenCreate, TokenOut
 from blogagent.services.people.access import Actor, actor_for
 from blogagent.services.people.users import user_row
+from blogagent.services.rows import total
+from blogagent.services.upkeep.origin import database_mark
 
 TOKEN_KINDS = ("api", "mcp")
 _LIVE = select(Credential).where(
@@ -51,6 +53,7 @@ def create_token(session: Session, actor: Actor, data: TokenCreate) -> NewToken:
     user = user_row(session, data.user_id or actor.id)
     _check_manages(actor, user.id)
     credential, secret = issue(session, user.id, data.kind, label=data.label)
+    credential.origin = database_mark(session)
     return NewToken(**dict(TokenOut.model_validate(credential, from_attributes=True)), token=secret)
 
 
@@ -68,6 +71,14 @@ def revoke_token(session: Session, actor: Actor, token_id: int) -> None:
         raise NotFound(f"There is no token {token_id}.")
     _check_manages(actor, credential.user_id)
     session.delete(credential)
+
+
+def adopt_tokens(session: Session) -> int:
+    """How many came here in a backup or a copy, which cannot know if they were revoked since. Told once."""
+    here, is_token = database_mark(session), Credential.kind.in_(TOKEN_KINDS)
+    brought = total(session, Credential, is_token, Credential.origin != here)
+    session.execute(update(Credential).where(is_token).values(origin=here))
+    return brought
 
 
 def _check_manages(actor: Actor, user_id: int) -> None:

@@ -10,11 +10,13 @@ import pytest
 from sqlalchemy import select
 
 from blogagent import clock
-from blogagent.cli.serve import _way_in
+from blogagent.cli.serve import _after_restoring, _way_in
 from blogagent.errors import RateLimited
 from blogagent.models import Base, Credential
 from blogagent.services.people import signin
 from blogagent.services.startup import open_blog
+from blogagent.services.upkeep.backup import back_up
+from tests.conftest import settings_for
 from tests.support.blog import Blog
 
 PASSWORD = "correct horse battery"
@@ -239,3 +241,13 @@ def test_replacing_a_password_revokes_that_persons_tokens(blog, enter, stranger,
     else:
         stranger().post(link_for(), data={"password": "a new long one"})
     assert statuses() == [401, 200]
+
+
+@pytest.mark.parametrize("backend", ["sqlite"])
+def test_the_first_start_from_a_backup_says_to_review_tokens(blog, tmp_path):
+    blog.token()
+    back_up(blog.db, tmp_path / "backup.db")
+    assert _after_restoring(blog.db) == ""
+    with closing(open_blog(settings_for(f"sqlite:///{tmp_path}/backup.db"))) as restored:
+        assert "with 1 token." in _after_restoring(restored)
+        assert _after_restoring(restored) == ""
