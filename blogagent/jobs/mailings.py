@@ -161,6 +161,7 @@ class _Sender:
                 if self._trouble:
                     return
                 run.done += 1
+                run.note_progress()
         each = (time.monotonic() - began + 1e-6) / max(1, len(claimed))
         self._at_once = max(1, min(MOST_IN_FLIGHT, 2 * len(claimed), int(_CLAIM_SECONDS / each)))
 

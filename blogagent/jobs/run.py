@@ -80,6 +80,10 @@ class Run:
             self.done += len(batch)
         return results
 
+    def note_progress(self) -> None:
+        """For a long step whose work is kept as it goes, so that earlier crashes are not held against it."""
+        self._got_further = True
+
     def check(self) -> None:
         """Raises `Stopped` if the job is to stop. A step that takes many seconds calls it as it goes."""
         if self._stop.is_set():
@@ -113,7 +117,7 @@ class Run:
     def write(self, scope: str = "blog") -> Iterator[Session]:
         """For what is not blog data. It commits only while the job is still this run's."""
         with self.db.write(scope) as session:
-            self._held(session)
+            self._forgive_crashes(self._held(session))
             yield session
 
     def change(self, work: Callable[[Write], str], *, by_model: bool = False, exposed: bool = False) -> Write:
@@ -148,11 +152,14 @@ class Run:
     def renew(self, job: Job) -> None:
         """Its lease, and the progress that its row shows."""
         job.lease_until = clock.now() + leases.LEASE
-        if self._got_further:
-            job.crashes = 0
+        self._forgive_crashes(job)
         if not self._is_replaying:
             job.done, job.total, job.seconds_left = self.done, self.total, self._seconds_left()
             job.doing, job.run_at = next(iter(self._waits), (self.doing, self._job.run_at))
+
+    def _forgive_crashes(self, job: Job) -> None:
+        if self._got_further:
+            job.crashes = 0
 
     def _seconds_left(self) -> int | None:
         """At the pace of this run's own steps, since replayed ones take no time."""

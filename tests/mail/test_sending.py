@@ -6,7 +6,7 @@ from sqlalchemy import update
 
 from blogagent import clock
 from blogagent.jobs import mailings
-from blogagent.models import Delivery
+from blogagent.models import Delivery, Job
 from blogagent.services.mail import outbox
 from blogagent.services.readers import subscribers
 from tests.conftest import settings_for
@@ -153,3 +153,17 @@ class TestWithACap:
         smtp.wait_for(2)
         time.sleep(0.2)  # in which the others would go
         assert len(smtp.received) == 2
+
+
+def test_mail_that_goes_between_crashes_clears_their_count(post, smtp, blog, client, monkeypatch):
+    send_some, seen = mailings._Sender.send_some, []
+
+    def after_four_crashes(sender):
+        sender._run._got_further = False  # as when the earlier steps were only replayed
+        blog.commit(lambda session: session.execute(update(Job).values(crashes=4)))
+        more = send_some(sender)
+        seen.append(blog.read(lambda session: session.get(Job, sender._run.id).crashes))
+        return more
+
+    monkeypatch.setattr(mailings._Sender, "send_some", after_four_crashes)
+    assert ended(client, send(client, post))["sent"] == MANY and seen[0] == 0
