@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, tzinfo
 
 from blogagent import clock
+from blogagent.cells import as_written
 from blogagent.errors import Invalid
 from blogagent.models import SubscriberStatus
 from blogagent.schemas.subscribers import tidy_name
 from blogagent.transfer.parsing.dates import BAD_DATE, parse_date
 from blogagent.transfer.parsing.sheets import BAD_ROWS, Row, Sheet, word
 from blogagent.transfer.records import Reader, Source, storable
-from blogagent.transfer.subscribers.spreadsheet import as_written
 
 # A service, and headings that its list has and a list of staff has not. The first that fits counts.
 _SERVICES = (

@@ -2,18 +2,15 @@
 
 import csv
 import io
-import re
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from blogagent.cells import as_text
 from blogagent.models import Subscriber
 from blogagent.schemas.subscribers import SubscriberFilter
 from blogagent.services.people.access import Actor
 from blogagent.services.readers.subscribers import conditions
-
-# In many countries a spreadsheet splits at semicolons, so a cell may start after any of those too.
-_START, _FORMULA = r"(^|; *)", r"""(?=['"]*[-+=@＝＋－＠])"""
 
 
 def write(session: Session, actor: Actor, wanted: SubscriberFilter) -> str:
@@ -26,14 +23,5 @@ def write(session: Session, actor: Actor, wanted: SubscriberFilter) -> str:
     query = select(Subscriber).where(*conditions(session, actor, wanted)).order_by(Subscriber.id)
     for row in session.scalars(query.execution_options(yield_per=1000)):
         since, gets_mail = row.created_at.isoformat(timespec="seconds"), row.status == "subscribed"
-        writer.writerow([_as_text(row.email), _as_text(row.name), row.status, since, str(gets_mail).lower()])
+        writer.writerow([as_text(row.email), as_text(row.name), row.status, since, str(gets_mail).lower()])
     return file.getvalue()
-
-
-def _as_text(text: str) -> str:
-    return re.sub(_START + _FORMULA, r"\1'", text)
-
-
-def as_written(cell: str) -> str:
-    """Without the apostrophes that kept it from being a formula."""
-    return re.sub(f"{_START}'{_FORMULA}", r"\1", cell)
