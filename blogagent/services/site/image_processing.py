@@ -32,6 +32,9 @@ _FOREIGN = re.compile(r"\{(?!http://www\.w3\.org/)")
 _JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError, struct.error)
 
+# The allocator gives blocks this large back to the system. It would keep those of the usual size.
+Image.core.set_block_size(64 * limits.MB)
+
 
 def process(data: bytes) -> Picture:
     try:
