@@ -79,7 +79,8 @@ class Client:
                 who = "An editor" if change.submitted else "The person"
                 text += f"\n\nNOT applied yet. {who} approves or rejects it at {link}"
                 if EXPOSED in change.reasons:
-                    text += "\n\nAfter such a read, all of this token's writes wait."
+                    minutes = mcp_clients.EXPOSED_MINUTES
+                    text += f"\n\nThis token's writes wait for {minutes} minutes after such a read."
         if exposes:
             with self.db.write("exposure") as session:
                 mcp_clients.mark_exposed(session, self.token)

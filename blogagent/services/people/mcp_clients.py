@@ -1,6 +1,7 @@
 """Who an MCP client acts as. The server cannot see the client's context, so it remembers what it gave out."""
 
 from dataclasses import replace
+from datetime import timedelta
 
 from sqlalchemy.orm import Session
 
@@ -8,11 +9,14 @@ from blogagent import clock
 from blogagent.services.people import credentials
 from blogagent.services.people.access import Actor
 
+EXPOSED_MINUTES = 60
+
 
 def client_actor(session: Session, token: str) -> Actor:
     actor = credentials.authenticate(session, token, "mcp")
     credential = credentials.lookup(session, token)
-    exposed = bool(credential and credential.exposed_at)  # for good, since the client may keep the text
+    since = clock.now() - timedelta(minutes=EXPOSED_MINUTES)
+    exposed = bool(credential and credential.exposed_at and credential.exposed_at > since)
     return replace(actor, by_agent=True, exposed=exposed)
 
 
