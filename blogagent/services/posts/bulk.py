@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from urllib.parse import unquote
 
 from sqlalchemy import ColumnElement, or_, select
@@ -28,6 +29,7 @@ from blogagent.services.site.settings import get_site, zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
 
+_HEADING = re.compile(r"^.*?#[ \t].*|^.+(?=\r?\n[ >]*[=-]+\s*$)", re.M)  # or a line that might be one
 _SECTION_LINK = re.compile(r"/([^\s/#]+)/?#([\w%-]+)")
 _LONGEST = {"title": 300, "excerpt": 2000, "cover": 2000, "content": limits.POST_BYTES}
 
@@ -49,12 +51,12 @@ def replace_text(session: Session, actor: Actor, data: Replace) -> str:
     """In titles, excerpts, bodies and covers' addresses. Returns what was and was not replaced, in words."""
     replacer = Replacer(data, host_of(get_site(session).address))
     holds = or_(*(getattr(Post, name).icontains(replacer.sure_part, autoescape=True) for name in _LONGEST))
-    linked = _linked_sections(session)
+    linked = cache(lambda: _linked_sections(session))  # which reads every post
     for post in _selected(session, actor, data.posts, holds):
         old = post.content
         for field in _LONGEST:
             _apply(post, field, replacer.edits(getattr(post, field), is_address=field == "cover"))
-        if post.content != old and (anchors := linked.get(post.slug)):
+        if _HEADING.findall(post.content) != _HEADING.findall(old) and (anchors := linked().get(post.slug)):
             post.content = keep_anchors(old, post.content, anchors)
         if not post.title.strip():
             raise Invalid(f"That would leave post {post.id} without a title.")
