@@ -80,7 +80,7 @@ class _Slots:
                 return self._title()[1]
             case "G":
                 tag = pick(POOLS["tags"])
-                self.filled.tags += [tag] if self._chance(0.8) else []
+                self.filled.tags += [tag] if self._chance(0.7) else []
                 return tag.title() if self._chance(0.15) else tag
             case "X":
                 return str(pick(POOLS["titles"])[0])

@@ -179,3 +179,12 @@ def test_only_someone_who_is_suspended_can_be_reinstated(tell, blog):
     blog.person("Sam One"), blog.person("Sam Two")
     blog.write(users.update_user, blog.owner, 3, UserUpdate(suspended=True))
     assert arguments(tell("let Sam back", "update user; user Sam; suspended no"))[0]["user"] == "user 3"
+
+
+def test_after_a_look_that_finds_nothing_it_does_nothing(tell, blog):
+    blog.post("Owls")
+    tell("show Owls", "get post; post Owls")
+    answer = tell(
+        "bin the latest live one", "list posts; status published | set status; to trashed; posts $it"
+    )
+    assert answer["reply"].endswith("nothing to do that to.") and not answer["changes"]

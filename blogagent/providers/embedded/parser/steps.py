@@ -108,6 +108,8 @@ class Steps:
             uses = [use for call in step for use in self._uses(call, plan.request)]
             return plan.message(uses=uses) if uses or plan.done == len(plan.calls) else self._go_on(plan)
         except Unclear as question:
+            if _points(first) and _found_nothing(self._turn[-1]):
+                return plan.message(self._after_results("So there is nothing to do that to."))
             return plan.message(self._after_results(str(question)), choices=question.choices)
 
     def _uses(self, call: Call, request: str) -> list[ToolUse]:
@@ -185,3 +187,7 @@ class Steps:
 
 def _points(call: Call) -> bool:
     return any(POINTER.fullmatch(str(value)) for values in call.arguments.values() for value in values)
+
+
+def _found_nothing(message: BaseMessage) -> bool:
+    return isinstance(message, ToolMessage) and (message.artifact["data"] or {}).get("total") == 0
