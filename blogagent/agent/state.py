@@ -82,6 +82,8 @@ class TurnState:
         """Where the model says nothing at the end, the results themselves are the reply."""
         last = self.messages[-1] if self.messages else None
         spoke = isinstance(last, AIMessage) and last.text.strip()
-        unsaid = [r.caption if spoke else r.text for r in self.results if not r.receipt]
+        said = self.report.reply
+        left = [r for r in self.results if not (r.receipt or f"\n{r.text}\n" in f"\n{said}\n")]
+        unsaid = [r.caption if spoke else r.text for r in left]
         for text in [*dict.fromkeys(unsaid), error or ""]:
             self.report.paragraph(text)

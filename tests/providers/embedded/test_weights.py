@@ -89,6 +89,15 @@ def test_a_repository_of_ggufs_gives_the_named_or_the_usual_file(get, hub):
         get("test/tiny:other.gguf")
 
 
+def test_smollm3_is_converted_with_its_own_tokenizer_and_template(get, hub):
+    hub.files["config.json"] = hub.files["config.json"].replace(b'"llama"', b'"smollm3"')
+    hub.files["tokenizer.json"] = hub.files["tokenizer.json"].replace(b'"Digits"', b'"Split"')
+    hub.files["chat_template.jinja"] = b"{{ messages }}"
+    fields = gguf.GGUFReader(get()).fields
+    named = ("general.architecture", "tokenizer.ggml.pre", "tokenizer.chat_template")
+    assert [fields[name].contents() for name in named] == ["smollm3", "llama-bpe", "{{ messages }}"]
+
+
 def test_another_architecture_is_refused_before_its_weights_are_fetched(get, hub):
     hub.files["config.json"] = json.dumps({"model_type": "qwen3"}).encode()
     with pytest.raises(Invalid, match="GGUF"):
