@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from sqlalchemy.orm import Session
 
 from blogagent.models import Base, Tracked
-from blogagent.services.changes.delta import BOOKKEEPING, Values, encode
+from blogagent.services.changes.delta import BOOKKEEPING, Values, columns_of, encode
 from blogagent.services.changes.structure import context_of
 from blogagent.services.rows import Row, chunks
 
@@ -72,9 +72,13 @@ class _Copies:
 
     def save(self) -> None:
         self._session.flush()  # new rows that these refer to, and edits to loaded rows that are expired below
+        order = (*self._model.set_fields, *columns_of(self._table.name))  # in which a preview shows them
         edits: dict[tuple[str, ...], list[Values]] = defaultdict(list)
         for row_id, row in self.rows.items():
-            if before := {name: encode(old) for name, old in row._old.items() if old != row.__dict__[name]}:
+            old, new = row._old, row.__dict__
+            if before := {
+                name: encode(old[name]) for name in order if name in old and old[name] != new[name]
+            }:
                 self._session.info["recorder"].updated(row, before)
                 names = tuple(name for name in row._old if name not in row.set_fields)
                 edits[names].append({"row_id": row_id, **{name: row.__dict__[name] for name in names}})
