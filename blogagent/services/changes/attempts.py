@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import groupby
+from itertools import count, groupby, islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, MetaData, Table, delete, event, insert, inspect, literal, select, tuple_
@@ -194,8 +194,8 @@ def catch_up(db: Database) -> None:
         work_off(db, table.catch_up)
 
 
-def work_off(db: Database, next_slice: Callable[[Session], Writing | None]) -> None:
-    while True:
+def work_off(db: Database, next_slice: Callable[[Session], Writing | None], most: int | None = None) -> None:
+    for _ in islice(count(), most):
         with db.read() as session:
             write = next_slice(session)
         if write is None:

@@ -76,16 +76,14 @@ class _Copies:
         edits: dict[tuple[str, ...], list[Values]] = defaultdict(list)
         for row_id, row in self.rows.items():
             old, new = row._old, row.__dict__
-            if before := {
-                name: encode(old[name]) for name in order if name in old and old[name] != new[name]
-            }:
+            differing = [name for name in order if name in old and old[name] != new[name]]
+            if before := {name: encode(old[name]) for name in differing}:
                 self._session.info["recorder"].updated(row, before)
                 names = tuple(name for name in row._old if name not in row.set_fields)
                 edits[names].append({"row_id": row_id, **{name: row.__dict__[name] for name in names}})
+        by_id = update(self._table).where(self._table.c.id == bindparam("row_id"))
         for values in edits.values():
-            self._connection.execute(
-                update(self._table).where(self._table.c.id == bindparam("row_id")), values
-            )
+            self._connection.execute(by_id, values)
         for name in self._model.set_fields:
             self._save_links(name)
         for loaded in list(self._session.identity_map.values()) if edits else ():

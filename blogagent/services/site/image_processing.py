@@ -33,7 +33,7 @@ _JPEG_SEGMENTS = (b"JFIF\0", b"ICC_PROFILE\0", b"Adobe")
 _DAMAGE = (OSError, ValueError, SyntaxError, EOFError, IndexError, RuntimeError, struct.error)
 
 # The allocator gives blocks this large back to the system. It would keep those of the usual size.
-Image.core.set_block_size(64 * limits.MB)
+Image.core.set_block_size(64 * limits.MB)  # type: ignore[attr-defined]
 
 
 def process(data: bytes) -> Picture:
