@@ -84,7 +84,7 @@ def test_a_link_a_session_and_a_sign_out_hold_on_both(pair):
 def test_wrong_passwords_are_counted_across_both(pair):
     form = {"email": "nobody@example.com", "password": "not the password"}
     tries = [
-        pair.servers[n % 2].post("/admin/signin", data=form) for n in range(signin.ATTEMPTS_PER_ACCOUNT + 1)
+        pair.servers[n % 2].post("/admin/signin", data=form) for n in range(signin.ATTEMPTS_PER_PAIR + 1)
     ]
     assert [reply.status_code for reply in tries[-2:]] == [401, 429]
 
