@@ -20,13 +20,13 @@ from blogagent.providers.embedded.parser import reader, steps
 from blogagent.settings import load_settings
 
 # How many needless questions are worth asking to prevent one wrong answer or change.
-COST_OF_WRONG = {"read": 3, "write": 4}
+COST_OF_WRONG = 3
 
 Trial = tuple[float, bool]  # its confidence, and whether it was right
 
 
 async def trials_of(wordings: list[int]) -> dict[str, list[Trial]]:
-    trials: dict[str, list[Trial]] = {kind: [] for kind in COST_OF_WRONG}
+    trials: dict[str, list[Trial]] = {"read": [], "write": []}
     parses: list[reader.Parse] = []
 
     def noted(*given):
@@ -58,10 +58,10 @@ def outcomes(trials: list[Trial], threshold: float) -> tuple[int, int, int]:
     return sum(acted), len(trials) - len(acted), len(acted) - sum(acted)
 
 
-def best_threshold(trials: list[Trial], cost: int) -> float:
+def best_threshold(trials: list[Trial]) -> float:
     def worth(threshold: float) -> int:
         right, _, wrong = outcomes(trials, threshold)
-        return right - cost * wrong
+        return right - COST_OF_WRONG * wrong
 
     return max((step / 20 for step in range(1, 20)), key=worth)
 
@@ -70,7 +70,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wordings", type=int, nargs="+", choices=(1, 2, 3), default=[1, 2, 3])
     trials, facts = asyncio.run(trials_of(parser.parse_args().wordings)), reader.training()
-    facts["sure_from"] = {kind: best_threshold(trials[kind], cost) for kind, cost in COST_OF_WRONG.items()}
+    facts["sure_from"] = {kind: best_threshold(each) for kind, each in trials.items()}
     reader.ADAPTER.with_suffix(".json").write_text(json.dumps(facts, indent=2) + "\n")
     for kind, chosen in facts["sure_from"].items():
         for threshold in sorted({*(step / 10 for step in range(10)), chosen}):
