@@ -42,6 +42,6 @@ def test_a_question_is_followed_up_and_its_answer_used(say, blog):
     assert "Schedule post 1 “Tides” for Fri" in say("am")["reply"]
     say("yes")
     assert "1 scheduled post by Sam Two" in say("how many has he got scheduled?")["reply"]
-    assert "e-mail address of Jo Park" in say("add Jo Park")["reply"]
+    assert "e-mail address of “Jo Park”" in say("add Jo Park")["reply"]
     assert "Created 1 user: user 4 “Jo Park”" in say("it's jo@example.com")["reply"]
     assert not say("delete every post except Owls and post 1")["changes"]

@@ -48,13 +48,13 @@ class Writer:
         ask = f"Write one short paragraph about {topic[:300]} for the end of a blog post.{_rules(notes)}"
         return self._prose(self._prompt(ask, "You write clear blog posts."), 110)
 
-    def answer(self, request: str, text: str) -> str:
-        """Those of its sentences that the text bears out, or else the text's own that come closest."""
+    def answer(self, request: str, text: str, *, is_shown: bool = False) -> str:
+        """Those of its sentences that the text bears out, or else the closest of a text that is not shown."""
         rules = "Answer in one to three sentences, from the text alone, in its own words."
         read = (prose := plain_words(text))[:_MOST_READ]
         prompt = self._prompt(f"Text: {read}\n\n{request[:400]}", rules)
         said = _whole_sentences(self._write(prompt, grammar=r"root ::= [^<\[`]+", max_tokens=110))
-        if not (kept := supported(said, [read], share=0.75)):
+        if not (kept := supported(said, [read], share=0.75)) and not is_shown:
             kept = " ".join(
                 quoted(sentence, _LONGEST_QUOTE) for sentence in closest(said, read, _LONGEST_QUOTE)
             )

@@ -64,3 +64,12 @@ def test_prose_keeps_only_the_sentences_that_one_source_bears_out():
     sources = ["Honey bees dance to show where flowers are.", "A hive holds 50,000 bees in summer."]
     prose = "Bees dance to show flowers. A hive holds 80,000 bees. Bees do not dance.\n\nBees came from Peru."
     assert supported(prose, sources) == "Bees dance to show flowers."
+
+
+def test_the_ordinary_words_of_a_teams_byline_are_not_people():
+    titles = ["Meet the team", *(f"Rust {number}" for number in range(4))]
+    names = Names(Vocabulary(["The Rust Team", "Ada Byron"], [], titles))
+    assert names.within("give the Rust posts of the Rust team to Ada") == [
+        ("person", "the Rust team"),
+        ("person", "Ada"),
+    ]

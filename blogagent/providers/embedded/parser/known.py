@@ -1,22 +1,29 @@
 """The blog's names in a request. They tell the model that "rust" is a tag, and where a title ends."""
 
 import re
+from collections import Counter
 
 from blogagent.services.references import Vocabulary
 from blogagent.text import fold
 
 _MOST = 8
 _LONGEST = 20  # words
+_MOST_TITLES = 3  # that hold a part of someone's name
 _WORD = re.compile(r"\w+")
 
 
 class Names:
     def __init__(self, blog: Vocabulary) -> None:
-        people = [_words(name) for name in blog.people]
+        people, titles = [_words(name) for name in blog.people], {_words(title) for title in blog.titles}
+        # Bylines such as "The Release Team" must not make people of those words, which titles use too.
+        in_titles = Counter(word for title in titles for word in set(title))
+        ordinary = {word for word, number in in_titles.items() if number > _MOST_TITLES}
+        ordinary |= {word for title in blog.titles for word in _WORD.findall(title) if word.islower()}
+        parts = {part for name in people for part in name if len(part) > 2} - ordinary
         self._by_kind = {
-            "person": {*people, *((part,) for name in people for part in name if len(part) > 2)},
+            "person": {*people, *((part,) for part in parts)},
             "tag": {_words(tag) for tag in blog.tags},
-            "post": {_words(title) for title in blog.titles},
+            "post": titles,
         }
 
     def within(self, request: str) -> list[tuple[str, str]]:

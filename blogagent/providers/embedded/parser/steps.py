@@ -181,7 +181,7 @@ class Steps:
             passages = [
                 line[2:].rpartition(" — ")[0] for line in result.splitlines() if line.startswith("> ")
             ]
-            return self._writer.answer(plan.request, "\n\n".join(passages[:2]))
+            return self._writer.answer(plan.request, "\n\n".join(passages[:2]), is_shown=True)
         return ""
 
 
