@@ -34,7 +34,10 @@ def closest(prose: str, source: str, longest: int) -> list[str]:
     whole = {each: _telling(each) for each in own if len(each) <= longest and _FINISHED.search(each)}
     chosen = set()
     for words in map(_telling, _SENTENCE_END.split(prose)):
-        best = max(whole, key=lambda each: len(whole[each] & words), default="")
+        # A share of both, or the longest sentence would win.
+        best = max(
+            whole, key=lambda each: len(whole[each] & words) / (len(whole[each] | words) or 1), default=""
+        )
         if best and len(whole[best] & words) >= _LEAST_SHARED:
             chosen.add(best)
     return [each for each in whole if each in chosen]

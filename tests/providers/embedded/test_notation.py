@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from blogagent.grounding import supported
+from blogagent.grounding import closest, supported
 from blogagent.providers.embedded.engine import Engine
 from blogagent.providers.embedded.parser import notation, reader
 from blogagent.providers.embedded.parser.calls import SIGNATURES, Call
@@ -73,3 +73,8 @@ def test_the_ordinary_words_of_a_teams_byline_are_not_people():
         ("person", "the Rust team"),
         ("person", "Ada"),
     ]
+
+
+def test_the_closest_sentence_is_not_merely_the_longest():
+    source = "Version 2 is released. To install that version, which was released today, run the new installer once."
+    assert closest("The new version 2 is released.", source, 300) == ["Version 2 is released."]
