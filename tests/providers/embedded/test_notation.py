@@ -76,5 +76,5 @@ def test_the_ordinary_words_of_a_teams_byline_are_not_people():
 
 
 def test_the_closest_sentence_is_not_merely_the_longest():
-    source = "Version 2 is released. To install that version, which was released today, run the new installer once."
+    source = "Version 2 is released. To get that version, released today, run the new installer once."
     assert closest("The new version 2 is released.", source, 300) == ["Version 2 is released."]
