@@ -94,8 +94,7 @@ def columns_of(table: str) -> tuple[str, ...]:
 
 def snapshot(row: Tracked, fields: Iterable[str] | None = None) -> Values:
     fields = columns_of(row.__tablename__) + row.set_fields if fields is None else fields
-    values = {name: getattr(row, name) for name in fields}
-    return values | {name: encode(value) for name, value in values.items() if isinstance(value, datetime)}
+    return {name: encode(getattr(row, name)) for name in fields}
 
 
 def encode(value: Any) -> Any:
