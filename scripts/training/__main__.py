@@ -59,23 +59,26 @@ def main(given: argparse.Namespace) -> None:
     for layer in () if given.no_compile else network.layers:
         layer.compile(dynamic=False)
     optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.99), weight_decay=0, fused=True)
-    run = resume(given, network, optimiser)
+    run, latest = resume(given, network, optimiser)
     chosen, held_out = rows.split()
     run.legs.append({"from_step": run.steps, "examples": len(chosen)})
 
     def losses(row: rows.Row) -> torch.Tensor:
-        return network(*(torch.tensor(part, device=device) for part in asdict(row).values()))
+        parts = (row.tokens, row.positions, row.owners, row.scored)
+        return network(*(torch.tensor(part, device=device) for part in parts))
 
     stopping: list[int] = []
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, _: stopping.append(number))
     began, used, recent = time.monotonic() - run.minutes * 60, time.process_time(), list[float]()
-    for row in rows.rows(chosen, tokenizer, given.seed + run.steps):
+    for row in rows.rows(chosen, tokenizer, given.seed + run.steps, latest):
         done = run.minutes / given.minutes if given.minutes else run.steps / given.steps
         if done >= 1 or stopping:
             break
         optimiser.param_groups[0]["lr"] = RATE * min(1, (run.steps + 1) / WARMUP, (1 - done) / COOLING)
-        loss = losses(row).mean()
+        by_token = losses(row)
+        latest |= row.by_example(by_token.tolist())
+        loss = by_token.mean()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
@@ -88,8 +91,8 @@ def main(given: argparse.Namespace) -> None:
             speed = run.steps * rows.ROW / run.minutes / 60
             print(f"{done:.0%}, step {run.steps}, loss {mean(recent):.3f}, {speed:.0f} tokens/s", flush=True)
             recent.clear()
-            save(given.checkpoint, run, network, optimiser)
-    save(given.checkpoint, run, network, optimiser)
+            save(given.checkpoint, run, latest, network, optimiser)
+    save(given.checkpoint, run, latest, network, optimiser)
     if stopping:
         raise SystemExit(f"Stopped at step {run.steps}. The same command goes on from there.")
     write_adapter(network, given.out)
@@ -97,13 +100,15 @@ def main(given: argparse.Namespace) -> None:
     facts = asdict(run) | {"calls": {name: notation.fingerprint(name) for name in names}}
     facts["sure_from"] = {"read": 0.5, "write": 0.7}  # until `calibrate` has measured them
     given.out.with_suffix(".json").write_text(json.dumps(facts, indent=2) + "\n")
-    unseen = [losses(row).mean().item() for row in islice(rows.rows(held_out, tokenizer, 0), 10)]
+    unseen = [losses(row).mean().item() for row in islice(rows.rows(held_out, tokenizer, 0, {}), 10)]
     print(f"Wrote {given.out}. Loss on held-out examples: {mean(unseen):.3f}.")
 
 
-def resume(given: argparse.Namespace, network: Network, optimiser: torch.optim.Optimizer) -> Run:
+def resume(
+    given: argparse.Namespace, network: Network, optimiser: torch.optim.Optimizer
+) -> tuple[Run, rows.Losses]:
     if not given.checkpoint.exists():
-        return Run(given.base, given.seed)
+        return Run(given.base, given.seed), {}
     saved = torch.load(given.checkpoint, map_location="cpu")
     run = Run(**saved["run"])
     if (run.base, run.seed) != (given.base, given.seed):
@@ -111,12 +116,19 @@ def resume(given: argparse.Namespace, network: Network, optimiser: torch.optim.O
     network.load_state_dict(saved["network"])
     optimiser.load_state_dict(saved["optimiser"])
     print(f"Going on from step {run.steps} of {given.checkpoint}. Delete it to start afresh.", flush=True)
-    return run
+    return run, saved["losses"]
 
 
-def save(path: Path, run: Run, network: Network, optimiser: torch.optim.Optimizer) -> None:
+def save(
+    path: Path, run: Run, latest: rows.Losses, network: Network, optimiser: torch.optim.Optimizer
+) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    state = {"run": asdict(run), "network": network.state_dict(), "optimiser": optimiser.state_dict()}
+    state = {
+        "run": asdict(run),
+        "losses": latest,
+        "network": network.state_dict(),
+        "optimiser": optimiser.state_dict(),
+    }
     torch.save(state, draft := path.with_suffix(".draft"))
     draft.replace(path)
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ class Turn:
 class Example:
     language: str
     turns: list[Turn]
+    key: int  # a checksum of its line
 
 
 def files() -> list[Path]:
@@ -49,7 +51,7 @@ def read(line: str) -> Example:
         except SyntaxError as error:
             raise Fault(f"the calls cannot be read: {error.msg}") from None
         turns.append(Turn(request.strip().replace("\\n", "\n"), [_call(each) for each in statements]))
-    return Example(marked[1] if marked else "en", turns)
+    return Example(marked[1] if marked else "en", turns, zlib.crc32(line.encode()))
 
 
 def _call(statement: ast.stmt) -> Call:

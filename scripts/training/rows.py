@@ -1,7 +1,6 @@
 """Examples as rows of tokens, packed so that none is padding."""
 
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -10,15 +9,20 @@ from random import Random
 from tokenizers import CompiledTokenizer
 
 from blogagent.providers.embedded.parser import notation
+from blogagent.providers.embedded.parser.calls import SIGNATURES
 from blogagent.providers.embedded.parser.known import Names
 from blogagent.services.references import Vocabulary
 from scripts.training import examples
-from scripts.training.examples import Example, Turn
+from scripts.training.examples import Example
 from scripts.training.filling import POOLS, Filled, fill
 
 ROW = 256  # tokens
 _OPEN_ROWS = 8
 _HELD_OUT = 25  # one example in so many
+_MASTERED = 0.05  # the loss of a whole example, under which most passes leave it out
+_REHEARSED = 0.3  # the share of passes that still hold it
+
+Losses = dict[int, float]  # each example's latest, by its key
 
 
 @dataclass
@@ -27,19 +31,28 @@ class Row:
     positions: list[int] = field(default_factory=lambda: [0])
     owners: list[int] = field(default_factory=lambda: [0])
     scored: list[int] = field(default_factory=list)  # where the calls stand
+    keys: list[int] = field(default_factory=list)  # of the example that each of those is from
 
-    def add(self, tokens: list[int], scored: Sequence[int] = ()) -> None:
-        self.scored += [len(self.tokens) + at for at in scored]
+    def add(self, tokens: list[int], scored: Sequence[tuple[int, int]] = ()) -> None:
+        self.scored += [len(self.tokens) + at for at, _ in scored]
+        self.keys += [key for _, key in scored]
         self.tokens += tokens
         self.positions += range(1, len(tokens) + 1)
         self.owners += [self.owners[-1] + 1] * len(tokens)
+
+    def by_example(self, losses: Sequence[float]) -> Losses:
+        summed = dict.fromkeys(self.keys, 0.0)
+        for key, loss in zip(self.keys, losses, strict=True):
+            summed[key] += loss
+        return summed
 
 
 def split() -> tuple[list[Example], list[Example]]:
     """Those to train on, and those held out. A line's own text decides, so adding others never moves it."""
     parts: tuple[list[Example], list[Example]] = ([], [])
     for line in sorted({line for path in examples.files() for _, line in examples.lines(path)}):
-        parts[zlib.crc32(line.encode()) % _HELD_OUT == 0].append(examples.read(line))
+        example = examples.read(line)
+        parts[example.key % _HELD_OUT == 0].append(example)
     return parts
 
 
@@ -54,13 +67,15 @@ def imagined(filled: Filled, random: Random) -> Vocabulary:
     )
 
 
-def rows(chosen: Sequence[Example], tokenizer: CompiledTokenizer, seed: int) -> Iterator[Row]:
-    """Without end: each pass shuffles the examples and fills them afresh."""
+def rows(chosen: Sequence[Example], tokenizer: CompiledTokenizer, seed: int, latest: Losses) -> Iterator[Row]:
+    """Without end: each pass shuffles the examples, fills them afresh, and dwells on those not yet learnt."""
     [start] = tokenizer.encode(notation.START).ids
     filling: list[Row] = []
     for number in count():
         random = Random(f"{seed} {number}")
         for example in random.sample(chosen, len(chosen)):
+            if latest.get(example.key, _MASTERED) < _MASTERED and random.random() > _REHEARSED:
+                continue
             # After other requests, it learns that most have nothing to do with what came before.
             before = random.choices(chosen, k=random.choices([0, 1, 3], [85, 12, 3])[0])
             tokens, scored = _encoded([*before, example], tokenizer, random)
@@ -77,27 +92,40 @@ def rows(chosen: Sequence[Example], tokenizer: CompiledTokenizer, seed: int) -> 
 
 def _encoded(
     some: Sequence[Example], tokenizer: CompiledTokenizer, random: Random
-) -> tuple[list[int], list[int]]:
+) -> tuple[list[int], list[tuple[int, int]]]:
     tokens: list[int] = []
-    scored: list[int] = []
-    for filled in (fill(example, random) for example in some):
+    scored: list[tuple[int, int]] = []
+    for example in some:
+        filled = fill(example, random)
         names = Names(imagined(filled, random))
         for turn in filled.turns:
-            request = _carelessly(turn, filled, random)
+            request = carelessly(turn.request, filled, random)
             tokens += tokenizer.encode(notation.asking(request, names.within(request))).ids
             calls = tokenizer.encode(notation.write(turn.calls)).ids
-            scored += range(len(tokens), len(tokens) + len(calls))
+            scored += [(len(tokens) + at, example.key) for at in range(len(calls))]
             tokens += calls
     return tokens, scored
 
 
-def _carelessly(turn: Turn, filled: Filled, random: Random) -> str:
-    """Now and then with a slip in a word that no call copies."""
-    copied = repr([each.calls for each in filled.turns]).lower()
-    words = [word for word in re.finditer(r"[a-z]{4,}", turn.request) if word[0] not in copied]
-    if not words or random.random() > 0.15:
-        return turn.request
-    word, text = random.choice(words), turn.request
-    at = random.randrange(word.start() + 1, word.end() - 1)
-    slip = random.choice([text[at + 1] + text[at], text[at + 1], text[at] * 2 + text[at + 1]])
-    return text[:at] + slip + text[at + 2 :]
+def carelessly(request: str, filled: Filled, random: Random) -> str:
+    """Now and then with a slip, another first letter or another last sign, where no call copies the text."""
+    copied = " ".join(
+        str(value)
+        for turn in filled.turns
+        for call in turn.calls
+        for name, values in call.arguments.items()
+        for value in values
+        if not (parameter := SIGNATURES[call.name][name]).choices and parameter.type is not bool
+    ).lower()
+    words = [word for word in re.finditer(r"[A-Za-z][a-z]{3,}", request) if word[0].lower() not in copied]
+    if words and random.random() < 0.15:
+        word = random.choice([words[0], random.choice(words)])
+        at = random.randrange(word.start() + 1, word.end() - 1)
+        one, other = request[at : at + 2]
+        request = request[:at] + random.choice([other + one, other, one * 2 + other]) + request[at + 2 :]
+    first, *_, last = re.findall(r"\w+", request.lower()) * 2 or ("", "")
+    if first not in copied and random.random() < 0.25:
+        request = request[0].swapcase() + request[1:]
+    if last not in copied and random.random() < 0.2:
+        request = request[:-1] if request[-1] in ".?" else request + "." * request[-1].isalnum()
+    return request
