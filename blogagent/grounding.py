@@ -29,7 +29,7 @@ def supported(prose: str, sources: Sequence[str], share: float = 1) -> str:
 
 
 def closest(prose: str, source: str, longest: int) -> list[str]:
-    """For each sentence, the source's own that shares most of its words. They come in the source's order."""
+    """For each sentence, the source's own whose words are most like its. They come in the source's order."""
     own = [each for line in source.splitlines() for each in _SENTENCE_END.split(line.strip())]
     whole = {each: _telling(each) for each in own if len(each) <= longest and _FINISHED.search(each)}
     chosen = set()

@@ -14,6 +14,7 @@ from blogagent.models.messages import Message, Turn
 from blogagent.models.notes import Note
 from blogagent.models.passages import IndexedPost, PassageVectors, RelatedEdition, RelatedPost
 from blogagent.models.posts import (
+    NEWEST_FIRST,
     STATUSES,
     Coauthor,
     Kind,
@@ -45,6 +46,7 @@ from blogagent.models.working_copies import WorkingCopy
 __all__ = [
     "AUDIENCES",
     "COMMENT_STATUSES",
+    "NEWEST_FIRST",
     "OWNER_ID",
     "ROLES",
     "STATUSES",

@@ -159,3 +159,6 @@ def shown_status() -> ColumnElement[str]:
 @cache
 def is_public() -> ColumnElement[bool]:
     return shown_status() == "published"
+
+
+NEWEST_FIRST = Post.dated_at.desc(), Post.id.desc()

@@ -54,11 +54,9 @@ class Vocabulary:
 
 def vocabulary(session: Session, actor: Actor) -> Vocabulary:
     newest = select(Post.title).where(readable(actor)).order_by(Post.id.desc()).limit(3000)
-    return Vocabulary(
-        session.scalars(select(User.name).order_by(User.mock, User.id).limit(3000)).all(),
-        session.scalars(select(Tag.name).where(readable_tags(actor)).limit(3000)).all(),
-        session.scalars(newest).all(),
-    )
+    people = select(User.name).order_by(User.mock, User.id).limit(3000)
+    tags = select(Tag.name).where(readable_tags(actor)).limit(3000)
+    return Vocabulary(*(tuple(session.scalars(query)) for query in (people, tags, newest)))
 
 
 def find_user(session: Session, actor: Actor, reference: str) -> int:

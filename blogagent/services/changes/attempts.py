@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from itertools import count, groupby, islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Column, MetaData, Table, delete, event, insert, inspect, literal, select, tuple_
+from sqlalchemy import Column, MetaData, Table, delete, event, insert, literal, select, tuple_
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
@@ -22,6 +22,7 @@ from blogagent.services.changes.log import generation
 from blogagent.services.changes.policy import authorize
 from blogagent.services.changes.replay import replay
 from blogagent.services.changes.staleness import clash
+from blogagent.services.changes.structure import link_columns
 from blogagent.services.changes.wording import label
 from blogagent.services.changes.workspace import Workspace
 from blogagent.services.people.access import Actor, current
@@ -213,6 +214,6 @@ def _logs_the_same(old: Delta, new: Delta) -> bool:
 def _parts(model: type[Tracked]) -> Iterator[tuple[Any, str]]:
     """Its table and its link tables, each with the column that holds its id."""
     yield Base.metadata.tables[model.__tablename__], "id"
-    for links in inspect(model).relationships:
-        if links.cascade.delete_orphan:
-            yield from ((column.table, column.name) for column in links.remote_side)
+    for name in model.set_fields:
+        owner, _ = link_columns(model.__tablename__, name)
+        yield owner.table, owner.name

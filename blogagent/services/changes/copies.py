@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import Base, Tracked
 from blogagent.services.changes.delta import BOOKKEEPING, Values, columns_of, encode
-from blogagent.services.changes.structure import context_of
+from blogagent.services.changes.structure import context_of, link_columns
 from blogagent.services.rows import Row, chunks
 
 
@@ -55,7 +55,7 @@ class _Copies:
 
     def read(self, name: str) -> None:
         if name in self._model.set_fields:
-            owner, member = self._link_columns(name)
+            owner, member = link_columns(self._table.name, name)
             found: dict[int, Any] = defaultdict(list)
             for row_id, value in self._connection.execute(
                 select(owner, member).where(owner.in_(self.rows))
@@ -92,7 +92,7 @@ class _Copies:
         self.rows.clear()  # which frees them at once
 
     def _save_links(self, name: str) -> None:
-        owner, member = self._link_columns(name)
+        owner, member = link_columns(self._table.name, name)
         added: list[Values] = []
         removed: list[Values] = []
         for row_id, row in self.rows.items():
@@ -105,8 +105,3 @@ class _Copies:
             self._connection.execute(delete(owner.table).where(*same), removed)
         if added:
             self._connection.execute(insert(owner.table), added)
-
-    def _link_columns(self, name: str) -> tuple[Any, Any]:
-        member = getattr(self._model, name).member_column
-        [owner] = (column for column in member.table.c if column.references(self._table.c.id))
-        return owner, member

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Column, select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Base, Change, ChangeRow
@@ -20,6 +21,14 @@ def references(table: str) -> dict[str, str]:
     columns |= {name: getattr(model, name).member_column for name in model.set_fields}
     targets = {name: key.column.table.name for name, column in columns.items() for key in column.foreign_keys}
     return {name: target for name, target in targets.items() if target in TABLES} | dict(TABLES[table].links)
+
+
+@cache
+def link_columns(table: str, set_field: str) -> tuple[Column[Any], Column[Any]]:
+    """In the link table that holds a set: the column of the row's own id, and that of the members."""
+    member = getattr(TABLES[table].model, set_field).member_column
+    [owner] = (column for column in member.table.c if column.references(Base.metadata.tables[table].c.id))
+    return owner, member
 
 
 @cache

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Select, and_, select, true
 from sqlalchemy.orm import Session
 
 from blogagent.errors import Invalid, NotFound
-from blogagent.models import Post, PostFacts, Tag, User
+from blogagent.models import NEWEST_FIRST, Post, PostFacts, Tag, User
 from blogagent.schemas.base import as_list
 from blogagent.schemas.selection import FIELDS, Order, Selection
 from blogagent.services.people.access import Actor
@@ -140,11 +140,11 @@ def _in_order(session: Session, wanted: Selection, where: Sequence[ColumnElement
             found = search.matches(session, wanted.q or "")
             return query.join(found, found.c.id == Post.id).order_by(found.c.rank, Post.id.desc())
         case "newest":
-            return query.order_by(Post.dated_at.desc(), Post.id.desc())
+            return query.order_by(*NEWEST_FIRST)
         case "oldest":
             return query.order_by(Post.dated_at, Post.id)
         case "most_read":
-            return query.order_by(counts.of_post().desc(), Post.dated_at.desc(), Post.id.desc())
+            return query.order_by(counts.of_post().desc(), *NEWEST_FIRST)
         case order:
             backlog.require_caught_up(session)
             keys = [key.desc() if order == "longest" else key for key in (PostFacts.words, PostFacts.post_id)]

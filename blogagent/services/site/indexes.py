@@ -11,12 +11,12 @@ from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
 from blogagent.links import split_url
-from blogagent.models import Coauthor, Post, User, is_public
+from blogagent.models import NEWEST_FIRST, Coauthor, Post, User, is_public
 from blogagent.schemas.site import menu_links
 from blogagent.services import subjects
 from blogagent.services.rows import total
 from blogagent.services.site import public
-from blogagent.services.site.articles import Link
+from blogagent.services.site.articles import Link, url_of
 from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.settings import get_site, zone
 from blogagent.text import fold
@@ -90,11 +90,11 @@ def of_year(session: Session, year: int, number: int) -> Index:
     if not (count := total(session, Post, *shown)):
         raise NotFound("Nothing was published in that year.")
     last = public.pages_for(count, PER_PAGE, number)
-    posts = select(Post.id, Post.title, Post.slug, Post.dated_at).where(*shown)
-    posts = posts.order_by(Post.dated_at.desc(), Post.id.desc())
+    posts = select(Post.id, Post.title, Post.kind, Post.slug, Post.dated_at).where(*shown)
+    posts = posts.order_by(*NEWEST_FIRST)
     page = session.execute(posts.offset((number - 1) * PER_PAGE).limit(PER_PAGE)).all()
     subjects.note(session, subjects.ORDER, *(subjects.link(post.id) for post in page))
-    entries = [Dated(title, quote(f"/posts/{slug}"), date) for _, title, slug, date in page]
+    entries = [Dated(post.title, url_of(post), post.dated_at) for post in page]
     return Index(entries, count, number, last)
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Select, and_, bindparam, func, select, tru
 from sqlalchemy.orm import Session
 
 from blogagent.errors import NotFound
-from blogagent.models import Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
+from blogagent.models import NEWEST_FIRST, Coauthor, Image, OldPath, Post, PostTag, Tag, User, is_public
 from blogagent.models.images import folder_of
 from blogagent.services import subjects
 from blogagent.services.posts import search
@@ -27,7 +27,6 @@ from blogagent.services.site.settings import zone
 
 PER_PAGE = 12
 YEAR = r"[1-9][0-9]{3}"
-_NEWEST = Post.dated_at.desc(), Post.id.desc()
 _ALWAYS_LIVE = ("/", "/admin", "/archive", "/authors", "/feed.xml", "/robots.txt", "/search", "/sitemap.xml")
 _MISSING = "There is nothing at this address."
 _BY_SLUG = select(Post.id, Post.kind, Post.dated_at, Post.translation_of, Post.comment_status).where(
@@ -85,7 +84,7 @@ def found(session: Session, query: str, number: int) -> Listing:
     matches = search.matches(session, meant)
     count = total(session, Post, Post.id == matches.c.id, is_public())
     last = pages_for(count, PER_PAGE, number)
-    best = select(Post.id).where(Post.id == matches.c.id, is_public()).order_by(matches.c.rank, *_NEWEST)
+    best = select(Post.id).where(Post.id == matches.c.id, is_public()).order_by(matches.c.rank, *NEWEST_FIRST)
     shown = _page(session, best, number, PER_PAGE)
     snippets = search.snippets(session, meant, shown)
     pairs = zip(shown, articles(session, shown), strict=True)
@@ -95,7 +94,7 @@ def found(session: Session, query: str, number: int) -> Listing:
 
 def topics(session: Session, most: int = 8) -> list[Link]:
     """The commonest tags of recent posts, which costs the same on a blog of any size."""
-    recent = session.scalars(_public().order_by(*_NEWEST).limit(200)).all()
+    recent = session.scalars(_public().order_by(*NEWEST_FIRST).limit(200)).all()
     query = select(Tag).join(PostTag).where(PostTag.post_id.in_(recent), ~Tag.internal).group_by(Tag.id)
     commonest = session.scalars(query.order_by(func.count().desc(), Tag.id).limit(most)).all()
     subjects.note(session, subjects.ORDER, subjects.GROUPS)
@@ -112,7 +111,7 @@ def addresses(session: Session) -> list[tuple[str, datetime | None]]:
     authors = select(User.slug).where(wrote)
     return [
         ("/", None),
-        *((quote(f"/{kind}s/{slug}"), max(edited, dated)) for kind, slug, edited, dated in posts),
+        *((url_of(post), max(post.updated_at, post.dated_at)) for post in posts),
         *((quote(f"/tags/{slug}"), None) for slug in session.scalars(tags.order_by(Tag.id))),
         *((quote(f"/authors/{slug}"), None) for slug in session.scalars(authors.order_by(User.id))),
     ]
@@ -121,7 +120,7 @@ def addresses(session: Session) -> list[tuple[str, datetime | None]]:
 def moved_to(session: Session, old_path: str) -> str | None:
     """The address of the newest public post that once had this one."""
     had_it = select(Post.id).join(OldPath).where(OldPath.path == old_path, is_public())
-    return next((link.url for link in _links(session, had_it.order_by(*_NEWEST).limit(1))), None)
+    return next((link.url for link in _links(session, had_it.order_by(*NEWEST_FIRST).limit(1))), None)
 
 
 def in_year(session: Session, year: int) -> ColumnElement[bool]:
@@ -199,7 +198,7 @@ def _listing(session: Session, ids: Select[int], number: int, size: int) -> List
     count = session.execute(select(func.count()).select_from(ids.subquery())).scalar_one()
     last = pages_for(count, size, number)
     return Listing(
-        articles(session, _page(session, ids.order_by(*_NEWEST), number, size)), count, number, last
+        articles(session, _page(session, ids.order_by(*NEWEST_FIRST), number, size)), count, number, last
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Integer, Select, bindparam, literal_column, select, tuple_, union_all
 from sqlalchemy.orm import Session
 
-from blogagent.models import Post, is_public
+from blogagent.models import NEWEST_FIRST, Post, is_public
 from blogagent.models.base import Instant
 from blogagent.schemas.site import language_name
 from blogagent.services import subjects
@@ -61,9 +61,7 @@ def _statement() -> Any:
     posts, near = public.where(Post.kind == "post"), related.near(own_id)
     alike = posts.join(near, near.c.id == Post.id).order_by(near.c.similarity.desc(), Post.id)
     return union_all(
-        _in_role(
-            "older", same, posts.where(place < here).order_by(Post.dated_at.desc(), Post.id.desc()).limit(1)
-        ),
+        _in_role("older", same, posts.where(place < here).order_by(*NEWEST_FIRST).limit(1)),
         _in_role("newer", same, posts.where(place > here).order_by(Post.dated_at, Post.id).limit(1)),
         _in_role("related", -near.c.similarity, alike.limit(_MOST_RELATED)),
         _in_role("counterpart", same, public.where(translations.of_original(bindparam("original")))),

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
 
 from blogagent.db import Database
 from blogagent.errors import Ambiguous, NotFound
@@ -19,6 +20,7 @@ _MOVES_FROM = {
     "draft": ("published", "scheduled", "private"),
     "restored": ("trashed",),
 }
+_names = lru_cache(2)(Names)  # splitting thousands of titles takes far longer than reading them
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Blog:
 
     def names(self) -> Names:
         with self.db.read() as session:
-            return Names(references.vocabulary(session, self.person))
+            return _names(references.vocabulary(session, self.person))
 
     def author_of(self, post_id: int) -> int:
         with self.db.read() as session:

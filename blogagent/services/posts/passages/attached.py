@@ -1,7 +1,6 @@
 """What a process holds for each open blog: the encoder, and the vectors in memory."""
 
 from dataclasses import dataclass, field
-from weakref import WeakKeyDictionary
 
 from sqlalchemy import Engine, select
 from sqlalchemy.orm import Session
@@ -18,20 +17,18 @@ class Attached:
     index: VectorIndex = field(default_factory=VectorIndex)
 
 
-_BY_ENGINE: WeakKeyDictionary[Engine, Attached] = WeakKeyDictionary()
-
-
 def attach(engine: Engine, settings: Settings) -> None:
-    _BY_ENGINE[engine] = Attached(SearchEncoder(settings))
+    engine.update_execution_options(passages=Attached(SearchEncoder(settings)))
 
 
 def attached(session: Session) -> Attached:
-    return _BY_ENGINE[session.get_bind().engine]
+    found: Attached = session.get_bind().get_execution_options()["passages"]
+    return found
 
 
 def why_off(session: Session) -> str | None:
     """Why this blog is neither indexed nor searched by meaning, if it is not."""
-    if session.get_bind().engine not in _BY_ENGINE:
+    if "passages" not in session.get_bind().get_execution_options():
         return "This database was opened without an encoder."
     if off := attached(session).encoder.off:
         return off
