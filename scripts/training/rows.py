@@ -97,6 +97,8 @@ def _encoded(
     scored: list[tuple[int, int]] = []
     for example in some:
         filled = fill(example, random)
+        if random.random() < 0.2:
+            _drop_apostrophes(filled)
         names = Names(imagined(filled, random))
         for turn in filled.turns:
             request = carelessly(turn.request, filled, random)
@@ -108,7 +110,7 @@ def _encoded(
 
 
 def carelessly(request: str, filled: Filled, random: Random) -> str:
-    """Now and then with a slip, another first letter or another last sign, where no call copies the text."""
+    """Now and then with slips, another first letter or another last sign, where no call copies the text."""
     copied = " ".join(
         str(value)
         for turn in filled.turns
@@ -118,8 +120,9 @@ def carelessly(request: str, filled: Filled, random: Random) -> str:
         if not (parameter := SIGNATURES[call.name][name]).choices and parameter.type is not bool
     ).lower()
     words = [word for word in re.finditer(r"[A-Za-z][a-z]{3,}", request) if word[0].lower() not in copied]
-    if words and random.random() < 0.15:
-        word = random.choice([words[0], random.choice(words)])
+    slips = random.choices([0, 1, 3], [80, 13, 7])[0] if words else 0
+    chosen = {random.choice([words[0], *[random.choice(words)] * 2]) for _ in range(slips)}
+    for word in sorted(chosen, key=lambda word: -word.start()):
         at = random.randrange(word.start() + 1, word.end() - 1)
         one, other = request[at : at + 2]
         request = request[:at] + random.choice([other + one, other, one * 2 + other]) + request[at + 2 :]
@@ -129,3 +132,16 @@ def carelessly(request: str, filled: Filled, random: Random) -> str:
     if last not in copied and random.random() < 0.2:
         request = request[:-1] if request[-1] in ".?" else request + "." * request[-1].isalnum()
     return request
+
+
+def _drop_apostrophes(filled: Filled) -> None:
+    """As a hurried person writes Ada's: Adas. The call then copies that."""
+    turn = filled.turns[-1]
+    for name in re.findall(r"([^\W\d]+)'s\b", turn.request):
+        is_first_name = any(person.lower().startswith(f"{name.lower()} ") for person in filled.people)
+        if is_first_name and "".join(each.request for each in filled.turns).count(name) == 1:
+            turn.request = turn.request.replace(f"{name}'s", f"{name}s")
+            for values in (values for call in turn.calls for values in call.arguments.values()):
+                values[:] = [
+                    re.sub(rf"\b{name}('s)?\b", f"{name}s", v) if isinstance(v, str) else v for v in values
+                ]

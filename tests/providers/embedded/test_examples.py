@@ -7,6 +7,7 @@ from blogagent.providers.embedded.parser.calls import SIGNATURES
 from scripts.training import examples
 from scripts.training.check import check, faults
 from scripts.training.filling import fill
+from scripts.training.rows import carelessly
 
 
 def test_every_example_fits_the_tools():
@@ -51,3 +52,10 @@ def test_every_call_has_examples():
     read = [examples.read(line) for path in examples.files() for _, line in examples.lines(path)]
     taught = Counter(call.name for example in read for turn in example.turns for call in turn.calls)
     assert [name for name in SIGNATURES if taught[name] < 10] == []
+
+
+def test_slips_reach_a_verb_that_is_also_a_choice_but_never_a_copied_text():
+    example = examples.read('pause the backups routine => change_routine(routine="backups", action="pause")')
+    filled = fill(example, Random(0))
+    said = {carelessly(filled.turns[0].request, filled, Random(seed)) for seed in range(600)}
+    assert "puase the backups routine" in said and all(" backups " in each for each in said)

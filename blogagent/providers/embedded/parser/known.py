@@ -21,7 +21,8 @@ class Names:
         ordinary |= {word for title in blog.titles for word in _WORD.findall(title) if word.islower()}
         parts = {part for name in people for part in name if len(part) > 2} - ordinary
         self._by_kind = {
-            "person": {*people, *((part,) for part in parts)},
+            # With "adas", as German and hurried English write "Ada's".
+            "person": {*people, *((part + ending,) for part in parts for ending in ("", "s"))},
             "tag": {_words(tag) for tag in blog.tags},
             "post": titles,
         }
