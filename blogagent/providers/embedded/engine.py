@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, TypeVar
@@ -45,6 +45,7 @@ class Token:
 
     text: str
     probability: float
+    rivals: Mapping[str, float] = field(default_factory=dict)  # the next likeliest
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ class Engine:
             **({"json_schema": grammar} if isinstance(grammar, Mapping) else {"grammar": grammar or ""}),
             "n_predict": max_tokens,
             "temperature": temperature,
-            "n_probs": int(with_tokens),
+            "n_probs": 4 * with_tokens,
             **(sampling or {}),
         }
         with self._turn(cancel):
@@ -138,7 +139,7 @@ class Engine:
             prompt_tokens=last["tokens_evaluated"],
             output_tokens=last["tokens_predicted"],
             cut_off=last["stop_type"] == "limit",
-            tokens=tuple(Token(token["token"], math.exp(token["logprob"])) for token in written),
+            tokens=tuple(map(_token, written)),
         )
 
     def render(self, messages: Sequence[Mapping[str, str]]) -> str:
@@ -223,3 +224,9 @@ def _failure(error: Mapping[str, Any]) -> Exception:
     if error["type"] == "exceed_context_size_error":
         return ContextOverflowError(error["message"])
     return (ModelAPIError if error["code"] >= 500 else ModelInvalidRequestError)(error["message"])
+
+
+def _token(told: Mapping[str, Any]) -> Token:
+    likeliest = {each["token"]: math.exp(each["logprob"]) for each in told["top_logprobs"]}
+    likeliest.pop(told["token"], None)
+    return Token(told["token"], math.exp(told["logprob"]), likeliest)

@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from blogagent.grounding import closest, supported
-from blogagent.providers.embedded.engine import Engine
+from blogagent.providers.embedded.engine import Completion, Engine, Token
 from blogagent.providers.embedded.parser import notation, reader
 from blogagent.providers.embedded.parser.calls import SIGNATURES, Call
 from blogagent.providers.embedded.parser.grammar import grammar
@@ -78,3 +78,23 @@ def test_the_ordinary_words_of_a_teams_byline_are_not_people():
 def test_the_closest_sentence_is_not_merely_the_longest():
     source = "Version 2 is released. To get that version, released today, run the new installer once."
     assert closest("The new version 2 is released.", source, 300) == ["Version 2 is released."]
+
+
+def test_a_name_is_known_without_its_apostrophe():
+    assert NAMES.within("zoes drafts") == [("person", "zoes")]
+
+
+@pytest.mark.parametrize(
+    ("written", "rival", "confidence"),
+    [
+        (" Pri", " pri", 0.9),
+        (" N", " No", 0.9),
+        (" …", " break", 0.9),
+        (" …", " |", 0.5),
+        (" tag", " text", 0.5),
+        ("2", "25", 0.5),
+    ],
+)
+def test_only_doubt_about_meaning_lowers_the_confidence(written, rival, confidence):
+    done = Completion(" undo\n", 1, 1, False, (Token(written, 0.5, {rival: 0.4}),))
+    assert reader.parse("undo", [], NAMES, lambda *_, **__: done).confidence == pytest.approx(confidence)

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from blogagent.providers.embedded.engine import Completion
+from blogagent.providers.embedded.engine import Completion, Token
 from blogagent.providers.embedded.parser import notation
 from blogagent.providers.embedded.parser.calls import SIGNATURES, Call
 from blogagent.providers.embedded.parser.grammar import grammar
@@ -64,9 +64,23 @@ def parse(request: str, earlier: Sequence[tuple[str, str]], names: Names, comple
     if not done.text.endswith("\n"):
         return Parse(notation.write([Call("cannot")]), [Call("cannot")], 0)
     # The last token is the end of the text, which the grammar forces.
-    confidence = math.prod(token.probability for token in done.tokens if token.text)
+    confidence = math.prod(_meant(token) for token in done.tokens if token.text)
     calls = notation.read(done.text, requests)
     texts = [str(value) for call in calls for values in call.arguments.values() for value in values]
     has_gap = any(notation.GAP in text and text not in "".join(requests) for text in texts)
     is_partly_unread = notation.abridged(request) != notation.flat(request) and notation.GAP not in done.text
     return Parse(done.text, calls, 0 if has_gap or is_partly_unread else confidence)
+
+
+def _meant(token: Token) -> float:
+    """Its probability, with that of rivals which only case or split a word otherwise, or cut a long copy."""
+
+    def is_alike(*texts: str) -> bool:
+        short, long = sorted((text.lower() for text in texts), key=len)
+        if f" {notation.GAP}" in texts:
+            return all(text.startswith(" ") and text != " |" for text in texts)
+        return short.strip().isalpha() and long.startswith(short)
+
+    return token.probability + sum(
+        share for text, share in token.rivals.items() if is_alike(text, token.text)
+    )
