@@ -1,17 +1,16 @@
 """The database: connections, the two kinds of transaction, and migrations."""
 
-import json
 import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
+from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -45,16 +44,23 @@ class Database:
         self._mutex = threading.Lock()
         self._places = threading.Semaphore(WAITING_WRITES)
         self.while_waiting: Callable[[], AbstractContextManager[None]] = nullcontext
+        self.has_background = False  # a thread does what changes put off, so their callers need not
 
     @contextmanager
     def read(self) -> Iterator[Session]:
         """A transaction that sees one state of the blog and is never committed."""
-        with self._connect() as connection, Session(connection, info={"reading": True}) as session:
+        with self._connect() as connection, Session(connection, info={"reading": self}) as session:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
             yield session
+
+    def read_anew(self, session: Session) -> None:
+        """Moves a reading transaction on to the latest state."""
+        for statement in ("COMMIT", "BEGIN") if self.is_sqlite else ("COMMIT AND CHAIN",):
+            session.connection().exec_driver_sql(statement)
+        session.expire_all()
 
     @contextmanager
     def write(self, scope: str = "blog", wait: float | None = None) -> Iterator[Session]:
@@ -134,7 +140,8 @@ class Database:
         sqlite_options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": isolation_level}
         engine = create_engine(
             self.url,
-            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+            json_serializer=lambda value: to_json(value).decode(),
+            json_deserializer=from_json,
             hide_parameters=True,  # errors are logged, and parameters hold people's text
             pool_size=pool_size,
             max_overflow=8,

@@ -16,6 +16,7 @@ IMPORT_BYTES = 2048 * MB
 NEW_ROWS_PER_TURN = 1_000
 LOCK_WAIT_SECONDS = 30
 WAITING_WRITES = 500  # in one process
+INDEX_WAIT_SECONDS = 30  # for a request that needs the search index, after a large change
 PREVIEW_CHARACTERS = 200_000  # that a model wrote, in one preview
 PAGE_SIZE = 200
 QUESTION_CHARACTERS = 1_000

@@ -34,7 +34,7 @@ def import_(
         report = import_path(db, actor, path, dry_run=dry_run, subscribers=subscribers, progress=progress)
         if report.change_id:
             progress("Rendering", 0, 1)
-            work_off(db, renderings.next_slice, most=100)  # a thousand posts. The server does the rest.
+            work_off(db, renderings.next_slice, seconds=15)  # the server does the rest
     _show(report.model_dump_json(indent=2) if as_json else "\n".join(report.lines(None if everything else 5)))
 
 

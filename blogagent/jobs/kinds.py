@@ -5,7 +5,6 @@ KINDS: dict[str, str] = {
     "rework_posts": "blogagent.jobs.rework:rework",
     "import": "blogagent.jobs.imports:import_upload",
     "index": "blogagent.jobs.indexing:index",
-    "catch_up": "blogagent.jobs.backlog:catch_up",
     "send_mail": "blogagent.jobs.single_mails:send_mail",
     "reminder": "blogagent.jobs.routines:remind",
     "research": "blogagent.jobs.research:research",

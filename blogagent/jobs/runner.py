@@ -17,8 +17,8 @@ from blogagent.jobs import leases
 from blogagent.jobs.kinds import KINDS
 from blogagent.jobs.run import Host, Run, Stopped
 from blogagent.models import Job, JobStatus
-from blogagent.services.changes import site_generation
-from blogagent.services.posts import backlog, renderings
+from blogagent.services.changes import catch_up, site_generation, work_off
+from blogagent.services.posts import renderings
 from blogagent.services.upkeep import imports, jobs
 
 if TYPE_CHECKING:
@@ -29,7 +29,6 @@ REST_SECONDS = 60  # how often DBOS's records are pruned, and how long it stays 
 _LOCK_SECONDS = 0.25  # a lease or a count that cannot be written now is written a second later
 _STOP_SECONDS = 2  # that steps get to end at shutdown
 _BUG = "It met a fault in blogagent. The server's log says where."
-_CATCH_UP = jobs.JobKind("catch_up", "Index posts for search by words", single=True)
 _log = logging.getLogger(__name__)
 _dbos = threading.Lock()  # held by the runner that has launched it, since it is one to a process
 
@@ -40,8 +39,9 @@ class Runner:
         self._host, self._db, self._only = host, host.db, only
         self._runs: dict[int, Run] = {}
         self._workflows: Workflows | None = None
-        self._busy_at = self._pruned_at = self._uploads_at = self._backlog_at = 0.0
-        self._backlog = self._rendered = 0
+        self._busy_at = self._pruned_at = self._uploads_at = 0.0
+        self._rendered = 0
+        self._db.has_background = only is None
         self._closing, self._woken = False, threading.Event()
         self._thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
         self._thread.start()
@@ -52,7 +52,7 @@ class Runner:
 
     def close(self) -> None:
         """Running jobs are handed back, for another replica or the next start to go on with at once."""
-        self._closing = True
+        self._closing, self._db.has_background = True, False
         self.wake()
         self._thread.join(_STOP_SECONDS + 3)
 
@@ -63,8 +63,7 @@ class Runner:
                 self._start_due()
                 self._prune_steps()
                 self._drop_uploads()
-                self._adopt_backlog()
-                self._render()
+                self._follow_changes()
             except Unavailable:
                 pass  # requests report a database that is busy or away
             except Exception:
@@ -134,29 +133,16 @@ class Runner:
         with self._db.write(wait=_LOCK_SECONDS) as session:
             imports.drop_some(session)
 
-    def _adopt_backlog(self) -> None:
-        """One that stands still was left by a process that died in the middle of a large change."""
-        if self._only is not None or time.monotonic() < self._backlog_at:
+    def _follow_changes(self) -> None:
+        """Indexes and renders what a large change or an upgrade left, for a third of the time."""
+        if self._only is not None or not catch_up(self._db, POLL_SECONDS / 2, _LOCK_SECONDS):
             return
-        self._backlog_at = time.monotonic() + leases.LEASE.total_seconds()
         with self._db.read() as session:
-            before, self._backlog = self._backlog, backlog.size(session)
-        if 0 < self._backlog == before:
-            with self._db.write(wait=_LOCK_SECONDS) as session:
-                jobs.start(session, _CATCH_UP)
-
-    def _render(self) -> None:
-        """What a large change or an upgrade left unrendered, for a quarter of each second."""
-        stop = time.monotonic() + POLL_SECONDS / 4
-        while self._only is None and time.monotonic() < stop:
-            with self._db.read() as session:
-                latest = site_generation(session)
-                write = latest != self._rendered and renderings.next_slice(session)
-            if not write:
-                self._rendered = latest
-                return
-            with self._db.write(wait=_LOCK_SECONDS) as session:
-                write(session)
+            latest = site_generation(session)
+        if latest != self._rendered and work_off(
+            self._db, renderings.next_slice, POLL_SECONDS / 2, _LOCK_SECONDS
+        ):
+            self._rendered = latest
 
     def _close_workflows(self) -> None:
         if workflows := self._workflows:

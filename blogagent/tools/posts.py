@@ -3,7 +3,6 @@
 from pydantic import Field
 
 from blogagent.errors import Invalid
-from blogagent.markup.measuring import measure
 from blogagent.models import Kind
 from blogagent.schemas.base import Paging
 from blogagent.schemas.posts import ListedPost, PostCreate, PostOut, PostSummary, PostUpdate
@@ -78,7 +77,7 @@ def create_post(call: Call, given: NewPost) -> Result:
 def get_post(call: Call, given: Reading) -> Result:
     """Read one post, with its address."""
     post = posts.get_post(call.session, call.actor, given.id(call))
-    words = facts.lengths(call.session, [post.id]).get(post.id) or measure(post.content).words
+    words = facts.lengths(call.session, [post.id])[post.id]
     blocks = [
         f"{_line(call, post)}; {counted(words, 'word')}. Address: {post.url}",
         post.excerpt and f"Excerpt: {plain(post.excerpt, 500)}",

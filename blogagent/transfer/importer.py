@@ -1,11 +1,13 @@
 """Importing a source as one change that can be undone."""
 
+from contextlib import suppress
 from copy import deepcopy
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from blogagent.db import Database
-from blogagent.services.changes import Write, bulk_change
+from blogagent.errors import Unavailable
+from blogagent.services.changes import Write, bulk_change, catch_up
 from blogagent.services.people.access import Actor, current
 from blogagent.services.site import settings as site_settings
 from blogagent.text import plain
@@ -68,5 +70,7 @@ def import_path(
             write, report = bulk_change(db, actor, work)
         except _DryRun as dry:
             return dry.report
+    with suppress(Unavailable):  # the import itself is made
+        catch_up(db)
     report.change_id = write.change.id if write.change else None
     return report

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import count, groupby, islice
+from itertools import groupby
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, MetaData, Table, delete, event, insert, literal, select, tuple_
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
-from blogagent import heap
+from blogagent import heap, limits
 from blogagent.db import Database
 from blogagent.errors import Conflict, Unavailable
 from blogagent.models import Base, Change, ChangeRow, Tracked
@@ -18,6 +18,7 @@ from blogagent.services.changes.capture import MOST_ROWS_LOCKED, Large, Recorder
 from blogagent.services.changes.declaration import TABLES, RowKey, by_table
 from blogagent.services.changes.delta import Delta
 from blogagent.services.changes.effects import log_rows
+from blogagent.services.changes.later import Behind, catch_up
 from blogagent.services.changes.log import generation
 from blogagent.services.changes.policy import authorize
 from blogagent.services.changes.replay import replay
@@ -26,7 +27,7 @@ from blogagent.services.changes.structure import link_columns
 from blogagent.services.changes.wording import label
 from blogagent.services.changes.workspace import Workspace
 from blogagent.services.people.access import Actor, current
-from blogagent.services.rows import Writing, chunks
+from blogagent.services.rows import chunks
 from blogagent.text import listed
 
 T = TypeVar("T")
@@ -58,7 +59,7 @@ class Attempt:
     def begin(self) -> Iterator[Session]:
         with self._transaction() as self.session:
             yield self.session
-        if self.session.info.get("put off"):
+        if self.session.info.get("put off") and not self.db.has_background:
             with suppress(Unavailable):  # the change itself is made
                 catch_up(self.db)
 
@@ -179,7 +180,14 @@ class _Aside(Attempt):
 
 
 def of_any_size(db: Database, work: Callable[[Attempt], T]) -> T:
-    """`work` may be called up to four times, and only the last one counts."""
+    """`work` may be called several times, and only the last one counts."""
+    with suppress(Behind):
+        return _where_it_fits(db, work)
+    catch_up(db, limits.INDEX_WAIT_SECONDS)
+    return _where_it_fits(db, work)
+
+
+def _where_it_fits(db: Database, work: Callable[[Attempt], T]) -> T:
     with suppress(Large):
         return work(Attempt(db, limited=True))
     with suppress(Overtaken, IntegrityError):
@@ -187,22 +195,6 @@ def of_any_size(db: Database, work: Callable[[Attempt], T]) -> T:
     with suppress(IntegrityError):
         return work(_Aside(db))
     return work(Attempt(db))  # its rows can be written only in their own order, as when two swap a slug
-
-
-def catch_up(db: Database) -> None:
-    """Does what changes have put off, holding the write lock only to store each slice."""
-    for table in TABLES.values():
-        work_off(db, table.catch_up)
-
-
-def work_off(db: Database, next_slice: Callable[[Session], Writing | None], most: int | None = None) -> None:
-    for _ in islice(count(), most):
-        with db.read() as session:
-            write = next_slice(session)
-        if write is None:
-            return
-        with db.write() as session:
-            write(session)
 
 
 def _logs_the_same(old: Delta, new: Delta) -> bool:

@@ -222,7 +222,7 @@ def declare(*tables: Table) -> None:
 
 
 def put_off(session: Session) -> None:
-    """Has `catch_up` called once this transaction is committed."""
+    """Has `catch_up` called once this transaction is committed. A server does that in the background."""
     session.info["put off"] = True
 
 

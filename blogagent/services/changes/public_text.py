@@ -148,7 +148,9 @@ def _gained(old: str, new: str) -> frozenset[str]:
     # A link's text that was kept as its label, as in [new words][old words], is not shown to readers.
     new = _LABEL.sub(lambda label: "" if label[0] in old and f"]{label[0]}" not in old else label[0], new)
     before, after = Counter(old.split()), Counter(new.split())
-    return new_words(" ".join(before - after), " ".join(after - before))
+    differing = sorted({word for word, _ in before.items() ^ after.items()})
+    lost = " ".join(word for word in differing if before[word] > after[word])
+    return new_words(lost, " ".join(word for word in differing if before[word] < after[word]))
 
 
 def _pieces(texts: Iterator[tuple[str, PublicText]]) -> set[str]:

@@ -1,7 +1,7 @@
 """Keeping the search index and the posts' facts in step with the posts.
 
 A few posts are done in their change's own transaction. Many would hold the write lock for too long, so they
-go into the backlog, which the change's caller works off a slice at a time before it answers.
+go into the backlog, which is worked off a slice at a time. Whatever goes by the index waits for that.
 """
 
 from collections.abc import Sequence
@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from blogagent.errors import Unavailable
 from blogagent.models import Post, PostBacklog
 from blogagent.services.changes.declaration import put_off
+from blogagent.services.changes.later import Behind, catch_up_within
 from blogagent.services.posts import facts, search
 from blogagent.services.rows import Writing, chunks, total
 from blogagent.text import counted
@@ -54,8 +54,11 @@ def size(session: Session) -> int:
 
 def require_caught_up(session: Session) -> None:
     """A count or a change that went by the index now would miss posts."""
+    if not size(session):
+        return
+    catch_up_within(session)
     if left := size(session):
-        raise Unavailable(
+        raise Behind(
             f"A large change is still being indexed, with {counted(left, 'post')} to go. Until then posts "
             "cannot be selected by their words, length or links. Try again shortly."
         )

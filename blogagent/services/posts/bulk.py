@@ -29,7 +29,7 @@ from blogagent.services.site.settings import get_site, zone
 from blogagent.services.times import parse_time
 from blogagent.text import quoted
 
-_HEADING = re.compile(r"^.*?#[ \t].*|^.+(?=\r?\n[ >]*[=-]+\s*$)", re.M)  # or a line that might be one
+_HEADING = re.compile(r"^(?:[^#\n]*+#.*|.++(?=\n[ >]*+[=-]++\s*$))", re.M)  # or a line that might be one
 _SECTION_LINK = re.compile(r"/([^\s/#]+)/?#([\w%-]+)")
 _LONGEST = {"title": 300, "excerpt": 2000, "cover": 2000, "content": limits.POST_BYTES}
 
@@ -155,11 +155,15 @@ def selected_ids(
     session: Session, actor: Actor, wanted: Selection, *narrower: ColumnElement[bool]
 ) -> Sequence[int]:
     """Posts named by id must all be the actor's to edit. A filter takes just those that are."""
-    for post_id in wanted.ids or ():
-        editable_row(session, actor, post_id)
+    named = [_standing(editable_row(session, actor, post_id)) for post_id in wanted.ids or ()]
     chosen = choose(session, actor, wanted)
     query = select(Post.id).where(*chosen.where, editable(actor))
     if session.scalar(query.limit(1)) is None:
         yours = "" if actor.is_at_least("editor") else " that you may edit"
-        raise NotFound(f"There are {chosen.phrase(0)}{yours}, so nothing changed.")
+        raise NotFound(" ".join([f"There are {chosen.phrase(0)}{yours}, so nothing changed.", *named[:3]]))
     return session.scalars(query.where(*narrower).order_by(Post.id)).all()
+
+
+def _standing(post: Post) -> str:
+    status = status_of(post)
+    return f"{post.kind.capitalize()} {post.id} {quoted(post.title)} is {'a ' * (status == 'draft')}{status}."

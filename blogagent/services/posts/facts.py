@@ -7,7 +7,7 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from blogagent.markup.measuring import measure
-from blogagent.models import Post, PostFacts, PostLink
+from blogagent.models import Post, PostBacklog, PostFacts, PostLink
 from blogagent.services.posts.linking import target_of
 from blogagent.services.rows import Writing
 from blogagent.text import fold
@@ -49,5 +49,8 @@ def folded_title(text: str) -> str:
 
 
 def lengths(session: Session, post_ids: Sequence[int]) -> dict[int, int]:
-    query = select(PostFacts.post_id, PostFacts.words).where(PostFacts.post_id.in_(post_ids))
-    return dict(session.execute(query).all())
+    """Those that wait in the backlog are measured now."""
+    stored = select(PostFacts.post_id, PostFacts.words).where(PostFacts.post_id.in_(post_ids))
+    waiting = select(Post.id, Post.content).join(PostBacklog, PostBacklog.post_id == Post.id)
+    texts = session.execute(waiting.where(Post.id.in_(post_ids)))
+    return dict(session.execute(stored).all()) | {post_id: measure(text).words for post_id, text in texts}

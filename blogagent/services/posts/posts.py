@@ -96,7 +96,7 @@ def list_posts(
     words = facts.lengths(session, ids)
     views = counts.totals(session, ids) if order == "most_read" else {}
     items = [
-        ListedPost(**dict(post), words=words.get(post.id, 0), views=views.get(post.id))
+        ListedPost(**dict(post), words=words[post.id], views=views.get(post.id))
         for post in summaries(session, ids)
     ]
     return Page(items=items, total=total_posts(session, actor, wanted), next=after)

@@ -1,7 +1,6 @@
 """A large change is made in a workspace while others write. Here a few rows count as large."""
 
 from contextlib import closing
-from datetime import timedelta
 
 import pytest
 from fastapi.testclient import TestClient
@@ -13,12 +12,14 @@ from blogagent.schemas.posts import Move, Replace, Retag
 from blogagent.schemas.selection import Selection
 from blogagent.schemas.users import UserUpdate
 from blogagent.services import references
-from blogagent.services.changes import attempts, bulk_change, capture, undo
+from blogagent.services.changes import attempts, bulk_change, capture, catch_up, undo
 from blogagent.services.changes.delta import stored_deltas
 from blogagent.services.people import users
-from blogagent.services.posts import backlog, bulk, stats
+from blogagent.services.posts import backlog, bulk, facts, stats
+from blogagent.services.posts.passages import finding
 from blogagent.services.site import images
 from blogagent.services.startup import open_blog
+from blogagent.transfer import importer
 from blogagent.transfer.importer import import_path
 from tests.support.blog import picture
 from tests.support.server import until
@@ -213,20 +214,61 @@ def test_rows_that_fit_only_in_their_own_order_are_still_written(blog, five):
     assert [blog.get(post).slug for post in five] == [f"post-{n}" for n in (1, 2, 3, 4, 0)]
 
 
-def test_until_the_index_has_caught_up_no_count_goes_by_it(blog, settings, tmp_path, monkeypatch):
+NEEDING_THE_INDEX = [
+    {"q": "ferry"},
+    {"min_words": 1},
+    {"links_to": "a.org"},
+    {"order": "longest", "limit": 1},
+]
+
+
+@pytest.fixture
+def unindexed(blog, tmp_path, monkeypatch):
+    """Five imported posts, as a process leaves them that dies before it has indexed them."""
     with monkeypatch.context() as killed:
         killed.setattr(attempts, "catch_up", lambda db: None)
+        killed.setattr(importer, "catch_up", lambda db: None)
         import_path(blog.db, blog.owner, folder(tmp_path))
+    assert blog.read(backlog.size) == 5
+
+
+def test_what_needs_no_index_does_not_wait_for_it(blog, unindexed):
     assert count(blog) == 5 and blog.read(references.find_post, blog.owner, "OLD 3") == 4
-    for wanted in ({"q": "ferry"}, {"min_words": 1}, {"links_to": "a.org"}, {"order": "longest", "limit": 1}):
+    waiting = blog.read(facts.lengths, [1, 2])
+    assert blog.read(backlog.size) == 5
+    catch_up(blog.db)
+    assert waiting == blog.read(facts.lengths, [1, 2]) and len(waiting) == 2
+
+
+@pytest.mark.parametrize(("wanted", "number"), [*zip(NEEDING_THE_INDEX, (5, 5, 0, 1), strict=True)])
+def test_a_count_that_goes_by_the_index_waits_for_it(blog, unindexed, wanted, number):
+    assert count(blog, **wanted) == number
+    assert blog.read(backlog.size) == 0
+
+
+def test_a_question_and_a_change_wait_for_the_index(blog, five):
+    blog.db.has_background = True
+    large(blog, bulk.replace_text, REWORD)
+    assert len(blog.read(finding.find, blog.owner, "wave", 9).hits) == 5
+    large(blog, bulk.replace_text, Replace(posts=ALL, find="wave", replace="swell"))
+    assert blog.read(backlog.size) == 5
+    large(blog, bulk.retag, Retag(posts=Selection(q="swell"), add=["sea"]))
+    assert count(blog, tag="sea") == 5
+
+
+def test_an_index_that_takes_too_long_is_a_refusal_and_the_next_start_ends_it(
+    blog, unindexed, settings, monkeypatch
+):
+    monkeypatch.setattr("blogagent.limits.INDEX_WAIT_SECONDS", 0)
+    for wanted in NEEDING_THE_INDEX:
         with pytest.raises(Unavailable, match="5 posts to go"):
             count(blog, **wanted)
     with closing(open_blog(settings)):
         assert count(blog, q="ferry") == 5
 
 
-def test_a_slice_does_not_overwrite_the_entry_of_a_later_save(blog, five, monkeypatch):
-    monkeypatch.setattr(attempts, "catch_up", lambda db: None)
+def test_a_slice_does_not_overwrite_the_entry_of_a_later_save(blog, five):
+    blog.db.has_background = True
     large(blog, bulk.replace_text, REWORD)
     write = blog.read(backlog.next_slice)
     blog.edit(five[0], content="Gulls")
@@ -244,11 +286,9 @@ def test_trashing_and_restoring_many_keeps_their_links(blog, five):
     assert blog.data() == before
 
 
-def test_a_running_server_finishes_the_index_that_a_dead_process_left(blog, app, tmp_path, monkeypatch):
-    monkeypatch.setattr("blogagent.jobs.leases.LEASE", timedelta(seconds=2))
-    monkeypatch.setattr("blogagent.db.LOCK_WAIT_SECONDS", 30)
-    with TestClient(app, headers=blog.headers()) as client:
-        monkeypatch.setattr(attempts, "catch_up", lambda db: None)
-        import_path(blog.db, blog.owner, folder(tmp_path))
-        assert blog.read(backlog.size) == 5
-        until(lambda: client.get("/api/posts?q=ferry").json().get("total") == 5)
+def test_a_running_server_indexes_in_the_background(blog, five, app):
+    with TestClient(app) as client:
+        blog.db.has_background = True  # as in a process that dies
+        large(blog, bulk.replace_text, REWORD)
+        until(lambda: blog.read(backlog.size) == 0)
+        assert client.get("/api/posts?q=wave", headers=blog.headers()).json()["total"] == 5

@@ -13,6 +13,7 @@ from blogagent.encoders.search import as_question
 from blogagent.errors import Invalid
 from blogagent.models import IndexedPost, Post
 from blogagent.services.people.access import Actor
+from blogagent.services.posts import backlog
 from blogagent.services.posts.passages import stored
 from blogagent.services.posts.passages.attached import attached, why_off
 from blogagent.services.posts.passages.indexing import is_unindexed
@@ -87,6 +88,7 @@ def _read(session: Session, actor: Actor, question: str, including: int = 0) -> 
         raise Invalid("What should be looked for?")
     if len(question) > limits.QUESTION_CHARACTERS:
         raise Invalid(f"A question can have at most {limits.QUESTION_CHARACTERS:,} characters.")
+    backlog.require_caught_up(session)
     unseen = or_(Post.status == "trashed", ~readable(actor))
     hidden = set(session.connection().scalars(select(Post.id).where(unseen))) - {including}
     posts = total(session, Post) - len(hidden)
