@@ -48,13 +48,15 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        """A transaction that sees one state of the blog and is never committed."""
+        """A transaction that sees one state of the blog and writes nothing."""
         with self._connect() as connection, Session(connection, info={"reading": self}) as session:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
             else:
                 connection.execution_options(isolation_level="REPEATABLE READ", postgresql_readonly=True)
             yield session
+            if not self.is_sqlite:  # it wrote nothing, but a rollback would drop the prepared statements
+                connection.exec_driver_sql("COMMIT")
 
     def read_anew(self, session: Session) -> None:
         """Moves a reading transaction on to the latest state."""
@@ -129,6 +131,12 @@ class Database:
     def separate_engine(self) -> Engine:
         """For a library that opens its own transactions, and must not use up the requests' connections."""
         return self._engine(pool_size=2, isolation_level="IMMEDIATE")
+
+    async def awaitable_connection(self) -> Any:
+        """To PostgreSQL, outside the pool and without transactions, for the event loop's own use."""
+        _, given = self.engine.dialect.create_connect_args(self.url)
+        driver = self.engine.dialect.loaded_dbapi
+        return await driver.AsyncConnection.connect(**given | _POSTGRES_OPTIONS, autocommit=True)
 
     def close(self) -> None:
         self.engine.dispose()

@@ -15,7 +15,9 @@ from sqlalchemy import (
     and_,
     bindparam,
     case,
+    false,
     inspect,
+    true,
 )
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 from sqlalchemy.orm.attributes import flag_dirty
@@ -148,17 +150,23 @@ def comments_are_open(kind: str, comment_status: str | None) -> bool:
     return comment_status == "open" if comment_status else kind == "post"
 
 
+def _now() -> ColumnElement[datetime]:
+    """It is read when a statement runs, so a statement can be built once."""
+    return bindparam("shown_at", callable_=lambda: clock.now(), type_=Instant, unique=True)
+
+
 @cache
 def shown_status() -> ColumnElement[str]:
     """The status that people see. Deriving `scheduled` here is why no scheduler has to run."""
-    # The time is read when a statement runs, so a statement can be built once.
-    now = bindparam("shown_at", callable_=lambda: clock.now(), type_=Instant, unique=True)
-    return case((and_(Post.status == "published", Post.published_at > now), "scheduled"), else_=Post.status)
+    return case(
+        (and_(Post.status == "published", Post.published_at > _now()), "scheduled"), else_=Post.status
+    )
 
 
 @cache
 def is_public() -> ColumnElement[bool]:
-    return shown_status() == "published"
+    """As a CASE, neither database takes it for a rare condition, and sorts where it could walk an index."""
+    return case((and_(Post.status == "published", Post.published_at <= _now()), true()), else_=false())
 
 
 NEWEST_FIRST = Post.dated_at.desc(), Post.id.desc()

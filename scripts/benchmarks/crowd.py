@@ -8,6 +8,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+from blogagent import heap
 from scripts.benchmarks.pages import fetch
 from scripts.benchmarks.scale import fill, milliseconds, model
 from tests.support import gemini
@@ -21,6 +22,7 @@ def run(bench):
         gemini.GeminiServer(then=model) as stand_in,
         closing(Server(bench.folder, database, stand_in.environment(), headers=key)) as server,
         ThreadPoolExecutor(size) as pool,
+        heap.uncollected(),  # a collection in this process would be timed as the server's wait
     ):
         server.ready().get("/")
         alone = min(milliseconds(server.chat, "count", "alone") for _ in range(bench.size(2, 1))) / 1000

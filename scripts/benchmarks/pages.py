@@ -8,6 +8,7 @@ from contextlib import ExitStack, closing
 
 import httptools
 from fastapi import FastAPI, Response
+from sqlalchemy import text
 
 from blogagent.schemas.selection import Selection
 from blogagent.schemas.site import SiteUpdate
@@ -101,6 +102,10 @@ def fill(bench, database):
             blog.write(mock.create_mock_users, blog.owner, 20, seed=1)
             blog.write(mock.create_mock_posts, blog.owner, bench.size(750, 50), backlog=True, seed=1)
         work_off(blog.db, renderings.next_slice)  # as `blogagent import` does
+        if bench.cluster:
+            blog.commit(
+                lambda session: session.execute(text("ANALYZE"))
+            )  # as PostgreSQL does within a minute
         posts = blog.read(public.latest, 1, size=1000).posts
     typical = sorted(posts, key=lambda post: len(post.content))[len(posts) // 2]
     return {"post": typical.url, "home": "/", "feed": "/feed.xml"}, [post.url for post in posts]

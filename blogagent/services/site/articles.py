@@ -1,12 +1,13 @@
 """Posts as themes get them. Statements are built once, since that takes longer than running them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 from urllib.parse import quote
 
-from sqlalchemy import Integer, bindparam, literal_column, select, union_all
+from sqlalchemy import ColumnElement, Integer, bindparam, false, literal_column, null, select, union_all
 from sqlalchemy.orm import Session
 
 from blogagent.markup import plain_words
@@ -18,28 +19,29 @@ from blogagent.services.rows import AnyRow
 
 _IDS = bindparam("ids", type_=Post.id.type, expanding=True)
 _COPIED = ("kind", "title", "guid", "cover", "cover_alt", "language")
-_POSTS = (
-    select(
-        *(getattr(Post, name) for name in _COPIED),
-        *(Post.id, Post.slug, Post.excerpt, Post.content, Post.dated_at, Post.updated_at),
-        *(PostRendering.html, PostRendering.opening, PostRendering.minutes),
-    )
-    .outerjoin(PostRendering, renderings.IS_OF_POST)
-    .where(Post.id.in_(_IDS))
-)
-_PERSON = User.id, User.name, User.slug, User.bio
-_BYLINES = union_all(
-    select(Post.id.label("post_id"), *_PERSON, literal_column("0", Integer).label("rank"))
-    .join(User, User.id == Post.author_id)
-    .where(Post.id.in_(_IDS)),
-    select(Coauthor.post_id, *_PERSON, User.id).join(User).where(Coauthor.post_id.in_(_IDS)),
-).order_by("rank")
-_TAGS = (
-    select(PostTag.post_id, Tag.id, Tag.name, Tag.slug, Tag.internal)
-    .join(Tag)
-    .where(PostTag.post_id.in_(_IDS))
-    .order_by(Tag.id)
-)
+SHOWN = select(
+    *(getattr(Post, name) for name in _COPIED),
+    *(Post.id, Post.slug, Post.excerpt, Post.content, Post.dated_at, Post.updated_at),
+    *(PostRendering.html, PostRendering.opening, PostRendering.minutes),
+).outerjoin(PostRendering, renderings.IS_OF_POST)
+_POSTS = SHOWN.where(Post.id.in_(_IDS))
+
+
+def _credits(is_wanted: Callable[[Any], ColumnElement[bool]]) -> Any:
+    """Each post's author, then its co-authors and its tags. A tag has no bio."""
+    person = User.id, User.name, User.slug, User.bio, false().label("internal")
+    tag = Tag.id, Tag.name, Tag.slug, null(), Tag.internal
+    return union_all(
+        select(Post.id.label("post_id"), *person, literal_column("0", Integer).label("rank"))
+        .join(User, User.id == Post.author_id)
+        .where(is_wanted(Post.id)),
+        select(Coauthor.post_id, *person, User.id).join(User).where(is_wanted(Coauthor.post_id)),
+        select(PostTag.post_id, *tag, Tag.id).join(Tag).where(is_wanted(PostTag.post_id)),
+    ).order_by("rank")
+
+
+_CREDITS = _credits(lambda post_id: post_id.in_(_IDS))
+_CREDITS_OF_ONE = _credits(lambda post_id: post_id == bindparam("post"))
 
 
 @dataclass(frozen=True)
@@ -72,16 +74,16 @@ class Article:
 def articles(session: Session, post_ids: Sequence[int]) -> list[Article]:
     """In the order given."""
     connection, wanted = session.connection(), {"ids": post_ids}
-    subjects.note(session, *map(subjects.post, post_ids))
-    authors: dict[int, list[Link]] = defaultdict(list)
-    for person in connection.execute(_BYLINES, wanted):
-        authors[person.post_id].append(author_link(session, person))
-    tags: dict[int, list[Link]] = defaultdict(list)
-    for tag in connection.execute(_TAGS, wanted):
-        link = tag_link(session, tag)  # a hidden one is noted too, since it may be shown later
-        tags[tag.post_id] += [] if tag.internal else [link]
+    credited: dict[int, list[AnyRow]] = defaultdict(list)
+    for row in connection.execute(_CREDITS, wanted):
+        credited[row.post_id].append(row)
     posts = {post.id: post for post in connection.execute(_POSTS, wanted)}
-    return [_article(posts[i], authors[i], tags[i]) for i in post_ids]
+    return [_article(session, posts[i], credited[i]) for i in post_ids]
+
+
+def article_of(session: Session, post: AnyRow) -> Article:
+    """From a row of `SHOWN`."""
+    return _article(session, post, session.connection().execute(_CREDITS_OF_ONE, {"post": post.id}).all())
 
 
 def url_of(post: AnyRow) -> str:
@@ -98,7 +100,10 @@ def author_link(session: Session, user: User | AnyRow) -> Link:
     return Link(user.name, quote(f"/authors/{user.slug}"), plain_words(user.bio))
 
 
-def _article(post: AnyRow, authors: list[Link], tags: list[Link]) -> Article:
+def _article(session: Session, post: AnyRow, credited: Sequence[AnyRow]) -> Article:
+    subjects.note(session, subjects.post(post.id))
+    # A hidden tag is noted too, since it may be shown later.
+    tags = [(tag_link(session, row), row.internal) for row in credited if row.bio is None]
     body = Body(post.content)
     if post.html is not None:
         body.rendering = Rendering(post.html, post.opening, post.minutes)
@@ -109,6 +114,6 @@ def _article(post: AnyRow, authors: list[Link], tags: list[Link]) -> Article:
         content=body,
         date=post.dated_at,
         updated=max(post.updated_at, post.dated_at),
-        authors=authors,
-        tags=tags,
+        authors=[author_link(session, row) for row in credited if row.bio is not None],
+        tags=[link for link, is_hidden in tags if not is_hidden],
     )

@@ -52,7 +52,7 @@ class Edition:
         now = clock.now()
         return cls(numbers(session), now, public.next_publication(session, now), Frame.of(session))
 
-    def is_current(self, latest: tuple[int, int]) -> bool:
+    def is_current(self, latest: tuple[int, int] | None) -> bool:
         now = clock.now()
         return latest == self.numbers and self.since <= now and (self.until is None or now < self.until)
 

@@ -16,6 +16,7 @@ from blogagent.services import subjects
 from blogagent.services.posts import search
 from blogagent.services.rows import AnyRow, exists, total
 from blogagent.services.site.articles import (
+    SHOWN,
     Article,
     Link,
     articles,
@@ -29,7 +30,7 @@ PER_PAGE = 12
 YEAR = r"[1-9][0-9]{3}"
 _ALWAYS_LIVE = ("/", "/admin", "/archive", "/authors", "/feed.xml", "/robots.txt", "/search", "/sitemap.xml")
 _MISSING = "There is nothing at this address."
-_BY_SLUG = select(Post.id, Post.kind, Post.dated_at, Post.translation_of, Post.comment_status).where(
+_BY_SLUG = SHOWN.add_columns(Post.translation_of, Post.comment_status).where(
     Post.slug == bindparam("slug"), Post.kind == bindparam("kind"), is_public()
 )
 

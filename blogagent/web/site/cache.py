@@ -67,8 +67,9 @@ class PageCache:
 
     def close(self) -> None:
         self._thread.shutdown()
-        if connection := self._sqlite or self._postgres:
-            connection.close()
+        if self._sqlite:
+            self._sqlite.close()
+        self._drop_postgres()
 
     def _read_numbers(self, sqlite: sqlite3.Connection) -> tuple[int, int]:
         """Requests that are ready to run arrived before this, so they alone share the answer."""
@@ -80,6 +81,8 @@ class PageCache:
     async def _ask(self) -> Edition:
         async with self._asking:
             self._next_answer = None
+            if self._edition and not self._sqlite and self._edition.is_current(await self._ask_postgres()):
+                return self._edition
             edition, moved = await asyncio.get_running_loop().run_in_executor(self._thread, self._read)
             for key in list(self._pages) if moved else ():
                 page = Cache.__getitem__(self._pages, key)  # without counting it as used
@@ -88,23 +91,25 @@ class PageCache:
             self._edition = edition
             return edition
 
+    async def _ask_postgres(self) -> tuple[int, int] | None:
+        """One round trip and no thread, where a transaction takes four. If it fails, `_read` says why."""
+        try:
+            self._postgres = self._postgres or (await self._db.awaitable_connection()).cursor()
+            await self._postgres.execute(editions.NUMBERS, prepare=True)
+            numbers: tuple[int, int] = await self._postgres.fetchone()
+        except self._db.engine.dialect.loaded_dbapi.Error:
+            self._drop_postgres()
+            return None
+        return numbers
+
+    def _drop_postgres(self) -> None:
+        if self._postgres:
+            self._postgres.connection.pgconn.finish()
+        self._postgres = None
+
     def _read(self) -> tuple[Edition, set[str]]:
-        """On PostgreSQL, one round trip on a connection of its own, where a transaction takes four."""
         old = self._edition
-        if self._postgres and old:
-            try:
-                if old.is_current(self._postgres.execute(editions.NUMBERS).fetchall()[0]):
-                    return old, set()
-            except self._db.engine.dialect.loaded_dbapi.Error:
-                self._postgres.close()
-                self._postgres = None
-        with self._db.read() as session:  # which reports a database that is away
-            if not (self._db.is_sqlite or self._postgres):
-                spare = self._db.engine.raw_connection()
-                connection: Any = spare.driver_connection
-                spare.detach()
-                connection.autocommit = True
-                self._postgres = connection
+        with self._db.read() as session:
             if old and old.is_current(editions.numbers(session)):
                 return old, set()
             new = Edition.of(session)

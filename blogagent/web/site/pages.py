@@ -15,7 +15,7 @@ from blogagent.services import subjects
 from blogagent.services.readers.comments import threads
 from blogagent.services.rows import AnyRow
 from blogagent.services.site import indexes, public, share_links
-from blogagent.services.site.articles import Link, articles
+from blogagent.services.site.articles import Link, article_of, articles
 from blogagent.services.site.editions import Frame
 from blogagent.services.site.old_addresses import destination
 from blogagent.services.site.surroundings import surroundings
@@ -130,7 +130,7 @@ def search(visit: Visit) -> Reply:
 
 def article(visit: Visit, slug: str, kind: str) -> Reply:
     row = public.find_post(visit.session, kind, slug)
-    (post,) = articles(visit.session, [row.id])
+    post = article_of(visit.session, row)
     around = surroundings(visit.session, row, visit.site.language)
     links = vars(around) if kind == "post" else {"translations": around.translations}
     html = visit.html(

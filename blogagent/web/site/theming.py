@@ -60,7 +60,8 @@ class Theme:
                 raise Invalid(f"The theme's {file} is not UTF-8.") from None
 
     def render(self, template: str, context: dict[str, Any]) -> str:
-        return _NOT_XML.sub("", self._jinja.get_template(template).render(context))
+        text = self._jinja.get_template(template).render(context)
+        return _NOT_XML.sub("", text) if template.endswith(".xml") else text
 
     def static(self, name: str, version: str) -> Reply | None:
         """Only the address that names this very version may be kept for good: replicas can differ."""
