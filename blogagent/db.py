@@ -136,7 +136,7 @@ class Database:
         """To PostgreSQL, outside the pool and without transactions, for the event loop's own use."""
         _, given = self.engine.dialect.create_connect_args(self.url)
         driver = self.engine.dialect.loaded_dbapi
-        return await driver.AsyncConnection.connect(**given | _POSTGRES_OPTIONS, autocommit=True)
+        return await driver.AsyncConnection.connect(**{**given, **_POSTGRES_OPTIONS}, autocommit=True)
 
     def close(self) -> None:
         self.engine.dispose()

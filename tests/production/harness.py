@@ -12,6 +12,7 @@ from sqlalchemy import select, text, update
 
 from blogagent import clock
 from blogagent.models import Change, Message, Post, Turn
+from blogagent.services.changes import catch_up
 from blogagent.services.changes.delta import same, stored_deltas
 from blogagent.services.startup import open_blog
 from blogagent.settings import Settings
@@ -116,6 +117,7 @@ def expire_leases(blog):
 
 def assert_log_matches_data(blog):
     """Replaying every applied change from nothing gives today's rows, and each post is indexed once."""
+    catch_up(blog.db)
     replayed = {}
     with blog.db.read() as session:
         applied = select(Change.id).where(Change.sequence.is_not(None)).order_by(Change.sequence)

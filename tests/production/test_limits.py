@@ -17,7 +17,7 @@ from tests.support.blog import Blog
 from tests.support.gemini import call
 from tests.support.server import command, until
 
-pytestmark = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+pytestmark = [pytest.mark.heavy, pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")]
 CAP = 1024 * limits.MB
 
 

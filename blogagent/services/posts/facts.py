@@ -50,7 +50,10 @@ def folded_title(text: str) -> str:
 
 def lengths(session: Session, post_ids: Sequence[int]) -> dict[int, int]:
     """Those that wait in the backlog are measured now."""
-    stored = select(PostFacts.post_id, PostFacts.words).where(PostFacts.post_id.in_(post_ids))
-    waiting = select(Post.id, Post.content).join(PostBacklog, PostBacklog.post_id == Post.id)
-    texts = session.execute(waiting.where(Post.id.in_(post_ids)))
-    return dict(session.execute(stored).all()) | {post_id: measure(text).words for post_id, text in texts}
+    waits = select(PostBacklog).where(PostBacklog.post_id == PostFacts.post_id).exists()
+    query = select(PostFacts.post_id, PostFacts.words).where(PostFacts.post_id.in_(post_ids), ~waits)
+    found = dict(session.execute(query).all())
+    if rest := set(post_ids) - found.keys():
+        texts = session.execute(select(Post.id, Post.content).where(Post.id.in_(rest)))
+        found |= {post_id: measure(text).words for post_id, text in texts}
+    return found

@@ -292,3 +292,8 @@ def test_a_running_server_indexes_in_the_background(blog, five, app):
         large(blog, bulk.replace_text, REWORD)
         until(lambda: blog.read(backlog.size) == 0)
         assert client.get("/api/posts?q=wave", headers=blog.headers()).json()["total"] == 5
+
+
+def test_a_named_post_that_misses_a_condition_is_told_as_it_stands(blog, five):
+    with pytest.raises(NotFound, match=r"so nothing changed\. Post 1 “Post 0” is a draft\.$"):
+        large(blog, bulk.retag, Retag(posts=Selection(ids=[1], status="published"), add=["sea"]))
