@@ -1,8 +1,12 @@
 """Whole conversations on the real embedded model."""
 
+import re
+
 import pytest
 
 from blogagent.web.app import create_app
+from tests.conftest import settings_for
+from tests.support.web import DANCE, FRISCH, WINTER, Web
 
 pytestmark = [pytest.mark.model, pytest.mark.timeout(1800)]
 
@@ -10,6 +14,12 @@ pytestmark = [pytest.mark.model, pytest.mark.timeout(1800)]
 @pytest.fixture
 def backend():
     return "sqlite"
+
+
+@pytest.fixture
+def settings(new_database):
+    with Web() as web:
+        yield settings_for(new_database(), **web.settings)
 
 
 @pytest.fixture
@@ -45,3 +55,14 @@ def test_a_question_is_followed_up_and_its_answer_used(say, blog):
     assert "e-mail address of “Jo Park”" in say("add Jo Park")["reply"]
     assert "Created 1 user: user 4 “Jo Park”" in say("it's jo@example.com")["reply"]
     assert not say("delete every post except Owls and post 1")["changes"]
+
+
+def test_a_research_draft_holds_only_words_of_its_sources(say, client):
+    assert say("research how honey bees communicate on the web and write a draft from it")["changes"]
+    [draft] = [change for change in say("yes")["changes"] if change["status"] == "pending"]
+    client.post(f"/api/changes/{draft['id']}/approve").raise_for_status()
+    body = client.get("/api/posts/1").json()["content"].partition("Sources")[0]
+    print(body)
+    starts = {word[:4] for word in re.findall(r"\w{4,}", body.lower())}
+    assert "danc" in starts
+    assert starts <= {word[:4] for word in re.findall(r"\w+", f"{DANCE} {FRISCH} {WINTER}".lower())}
