@@ -1,16 +1,17 @@
 """The database: connections, the two kinds of transaction, and migrations."""
 
+import json
 import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from pydantic_core import from_json, to_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.exc import ArgumentError, DatabaseError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -148,8 +149,7 @@ class Database:
         sqlite_options = {"timeout": LOCK_WAIT_SECONDS, "isolation_level": isolation_level}
         engine = create_engine(
             self.url,
-            json_serializer=lambda value: to_json(value).decode(),
-            json_deserializer=from_json,
+            json_serializer=partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
             hide_parameters=True,  # errors are logged, and parameters hold people's text
             pool_size=pool_size,
             max_overflow=8,

@@ -17,8 +17,6 @@ from blogagent.jobs import leases
 from blogagent.jobs.kinds import KINDS
 from blogagent.jobs.run import Host, Run, Stopped
 from blogagent.models import Job, JobStatus
-from blogagent.services.changes import catch_up, site_generation, work_off
-from blogagent.services.posts import renderings
 from blogagent.services.upkeep import imports, jobs
 
 if TYPE_CHECKING:
@@ -40,8 +38,6 @@ class Runner:
         self._runs: dict[int, Run] = {}
         self._workflows: Workflows | None = None
         self._busy_at = self._pruned_at = self._uploads_at = 0.0
-        self._rendered = 0
-        self._db.has_background = only is None
         self._closing, self._woken = False, threading.Event()
         self._thread = threading.Thread(target=self._watch, name="jobs", daemon=True)
         self._thread.start()
@@ -52,7 +48,7 @@ class Runner:
 
     def close(self) -> None:
         """Running jobs are handed back, for another replica or the next start to go on with at once."""
-        self._closing, self._db.has_background = True, False
+        self._closing = True
         self.wake()
         self._thread.join(_STOP_SECONDS + 3)
 
@@ -63,7 +59,6 @@ class Runner:
                 self._start_due()
                 self._prune_steps()
                 self._drop_uploads()
-                self._follow_changes()
             except Unavailable:
                 pass  # requests report a database that is busy or away
             except Exception:
@@ -132,17 +127,6 @@ class Runner:
                 return
         with self._db.write(wait=_LOCK_SECONDS) as session:
             imports.drop_some(session)
-
-    def _follow_changes(self) -> None:
-        """Indexes and renders what a large change or an upgrade left, for a third of the time."""
-        if self._only is not None or not catch_up(self._db, POLL_SECONDS / 2, _LOCK_SECONDS):
-            return
-        with self._db.read() as session:
-            latest = site_generation(session)
-        if latest != self._rendered and work_off(
-            self._db, renderings.next_slice, POLL_SECONDS / 2, _LOCK_SECONDS
-        ):
-            self._rendered = latest
 
     def _close_workflows(self) -> None:
         if workflows := self._workflows:

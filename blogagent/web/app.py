@@ -11,6 +11,7 @@ from fastapi_offline import FastAPIOffline
 
 from blogagent import __version__, heap, limits, providers
 from blogagent.agent.turn import Agent
+from blogagent.jobs.follower import Follower
 from blogagent.jobs.run import Host
 from blogagent.jobs.runner import Runner
 from blogagent.providers.base import Provider
@@ -46,6 +47,7 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         app.state.agent = Agent(app.state.db, model, settings)
         resume_indexing(app.state.db)
         app.state.jobs = Runner(Host(app.state.db, settings, model, asyncio.get_running_loop()))
+        follower = Follower(app.state.db)
         model.start()
         try:
             with heap.frozen():
@@ -53,6 +55,7 @@ def create_app(settings: Settings | None = None, provider: Provider | None = Non
         finally:
             await app.state.agent.close()
             await asyncio.to_thread(app.state.jobs.close)  # their model calls end on this loop
+            await asyncio.to_thread(follower.close)
             await app.state.views.close()
             model.close()
             app.state.pages.close()

@@ -23,7 +23,11 @@ class Behind(Unavailable):
 
 def catch_up(db: Database, seconds: float = math.inf, lock_wait: float | None = None) -> bool:
     """Whether nothing is left."""
-    return all(work_off(db, table.catch_up, seconds, lock_wait) for table in TABLES.values())
+
+    def next_slice(session: Session) -> Writing | None:
+        return next(filter(None, (table.catch_up(session) for table in TABLES.values())), None)
+
+    return work_off(db, next_slice, seconds, lock_wait)
 
 
 def catch_up_within(session: Session) -> None:
