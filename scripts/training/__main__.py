@@ -4,7 +4,7 @@ import argparse
 import json
 import signal
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 from itertools import islice
 from pathlib import Path
 from statistics import mean
@@ -13,9 +13,9 @@ import torch
 from huggingface_hub import snapshot_download
 from tokenizers import Tokenizer
 
-from blogagent.providers.embedded.parser import notation
+from blogagent.providers.embedded.parser import notation, reader
 from scripts.training import check, examples, rows
-from scripts.training.export import write_adapter
+from scripts.training.adapter import read_adapter, write_adapter
 from scripts.training.network import Network
 
 RATE = 1e-3
@@ -42,7 +42,8 @@ def options() -> argparse.Namespace:
     parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--checkpoint", type=Path, default=examples.ROOT / "build" / "parser.pt")
-    parser.add_argument("--out", type=Path, default=Path(notation.__file__).with_name("adapter.gguf"))
+    parser.add_argument("--out", type=Path, default=reader.ADAPTER)
+    parser.add_argument("--refine", action="store_true", help="go on from the shipped adapter and its steps")
     parser.add_argument("--no-compile", action="store_true", help="slower, but needs no C++ compiler")
     return parser.parse_args()
 
@@ -75,7 +76,8 @@ def main(given: argparse.Namespace) -> None:
         done = run.minutes / given.minutes if given.minutes else run.steps / given.steps
         if done >= 1 or stopping:
             break
-        optimiser.param_groups[0]["lr"] = RATE * min(1, (run.steps + 1) / WARMUP, (1 - done) / COOLING)
+        warmed = (run.steps - run.legs[-1]["from_step"] + 1) / WARMUP
+        optimiser.param_groups[0]["lr"] = RATE * min(1, warmed) * min(1, (1 - done) / COOLING)
         by_token = losses(row)
         latest |= row.by_example(by_token.tolist())
         loss = by_token.mean()
@@ -108,7 +110,10 @@ def resume(
     given: argparse.Namespace, network: Network, optimiser: torch.optim.Optimizer
 ) -> tuple[Run, rows.Losses]:
     if not given.checkpoint.exists():
-        return Run(given.base, given.seed), {}
+        if not given.refine:
+            return Run(given.base, given.seed), {}
+        read_adapter(network, reader.ADAPTER)
+        return Run(**{each.name: reader.training()[each.name] for each in fields(Run)}), {}
     saved = torch.load(given.checkpoint, map_location="cpu")
     run = Run(**saved["run"])
     if (run.base, run.seed) != (given.base, given.seed):
