@@ -62,7 +62,6 @@ def test_a_research_draft_holds_only_words_of_its_sources(say, client):
     [draft] = [change for change in say("yes")["changes"] if change["status"] == "pending"]
     client.post(f"/api/changes/{draft['id']}/approve").raise_for_status()
     body = client.get("/api/posts/1").json()["content"].partition("Sources")[0]
-    print(body)
     starts = {word[:4] for word in re.findall(r"\w{4,}", body.lower())}
     assert "danc" in starts
     assert starts <= {word[:4] for word in re.findall(r"\w+", f"{DANCE} {FRISCH} {WINTER}".lower())}
