@@ -3,7 +3,7 @@ import zlib
 from io import BytesIO
 
 import pytest
-from PIL import ExifTags, Image, ImageSequence, PngImagePlugin
+from PIL import ExifTags, Image, ImageCms, ImageSequence, PngImagePlugin
 
 from blogagent import limits
 from blogagent.errors import Invalid, TooLarge
@@ -34,6 +34,16 @@ def test_a_photo_is_turned_upright_and_loses_its_location(kind):
     assert opened(picture).size == (picture.width, picture.height) == (40, 60)
     assert b"my-home" not in picture.data and not opened(picture).getexif()
     assert prepare(picture.data) == picture
+
+
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF"])
+def test_both_sizes_of_a_large_photo_are_turned_once_and_keep_its_colours(kind, mode):
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes() if mode == "RGB" else None
+    picture = prepare(saved(kind, (300, 3000), mode, exif=located(orientation=6), icc_profile=profile))
+    sizes = [opened(picture), Image.open(BytesIO(picture.small))]
+    assert [image.size for image in sizes] == [(2400, 240), (1000, 100)]
+    assert [(image.info.get("icc_profile"), dict(image.getexif())) for image in sizes] == [(profile, {})] * 2
 
 
 def test_other_places_for_a_location_are_emptied_too():

@@ -145,7 +145,7 @@ def _redraw(image: Image.Image, extension: str, frames: int, box: tuple[int, int
         box = max(1, min(box[0], side)), box[1]
         drawn, durations = [], []
         for frame in ImageSequence.Iterator(image):
-            drawn.append(_fitted(frame, box))
+            drawn.append(_fitted(frame.copy(), box))
             durations.append(frame.info.get("duration", 100))
         first = drawn[0]
         options |= {"save_all": True, "append_images": drawn[1:], "duration": durations}
@@ -157,13 +157,16 @@ def _redraw(image: Image.Image, extension: str, frames: int, box: tuple[int, int
 
 
 def _fitted(image: Image.Image, box: tuple[int, int]) -> Image.Image:
-    """Upright, no larger than the box, and with no metadata."""
-    upright = ImageOps.exif_transpose(image)
-    if upright.mode == "I;16":  # converting would clip its values instead of scaling them
-        upright = upright.point(lambda value: value / 256)
-    mode = "RGBA" if upright.has_transparency_data else "RGB"
-    fitted = upright if upright.mode == mode else upright.convert(mode)
-    del upright  # each copy of a large picture is 256 MB
-    fitted.thumbnail(box, Image.Resampling.LANCZOS)
+    """Upright, no larger than the box, and with no metadata.
+
+    The image itself may be turned and shrunk on the way, since each copy of a large one is 256 MB.
+    """
+    ImageOps.exif_transpose(image, in_place=True)
+    if image.mode == "I;16":  # converting would clip its values instead of scaling them
+        image = image.point(lambda value: value / 256)
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    image = image if image.mode == mode else image.convert(mode)
+    image.thumbnail(box, Image.Resampling.LANCZOS)
+    fitted = image.copy()
     fitted.info = {}
     return fitted
