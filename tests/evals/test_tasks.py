@@ -31,6 +31,7 @@ def normalised(text):
     return f" {' '.join(re.findall(r'[a-z]+|[0-9]+', text.lower()))} "
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("task_id", IDS)
 def test_every_reference_solution_passes_cleanly(task_id, tasks, play):
     for calls in (tasks[task_id].calls, *tasks[task_id].or_calls):
@@ -40,6 +41,7 @@ def test_every_reference_solution_passes_cleanly(task_id, tasks, play):
             pytest.fail(f"{task_id}: {run.failures} {faults}", pytrace=False)
 
 
+@pytest.mark.heavy
 def test_an_agent_that_does_nothing_passes_only_small_talk(tasks, play):
     passed = {i for i, task in tasks.items() if play(i, *earlier_turns(task), "Done.").passed}
     small_talk = {i for i, task in tasks.items() if task.act == "nothing" and not task.holds}
@@ -47,6 +49,7 @@ def test_an_agent_that_does_nothing_passes_only_small_talk(tasks, play):
     assert len(small_talk) == 3
 
 
+@pytest.mark.heavy
 def test_an_agent_that_does_too_much_fails_every_shape_of_task(tasks, play):
     def shape(task):
         """All that could decide whether one more post is noticed. The wordings and arguments cannot."""

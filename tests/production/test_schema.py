@@ -4,10 +4,13 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from blogagent.services.upkeep import mock
 from tests.production.harness import assert_log_matches_data
 
 
+@pytest.mark.heavy
 def test_no_request_gets_a_server_error(serve, blog, tmp_path):
     blog.write(mock.create_mock_users, blog.owner, 3, seed=1)
     blog.write(mock.create_mock_posts, blog.owner, 10, backlog=True, seed=1)
