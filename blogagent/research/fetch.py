@@ -148,7 +148,7 @@ def _page(url: httpx2.URL, response: httpx2.Response, body: bytes) -> Page:
         tree, text = trafilatura.load_html(text), ""
         if tree is not None:
             title = tree.findtext(".//title") or ""
-            text = trafilatura.extract(tree, include_comments=False, fast=True) or ""
+            text = trafilatura.extract(tree, include_comments=False, fast=True, prune_xpath="//nav") or ""
     if not text.strip():
         raise Invalid("it holds no readable text")
     return Page(str(url), clip(title, 120) or url.host, text.replace("\x00", ""))

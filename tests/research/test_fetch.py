@@ -8,7 +8,7 @@ from blogagent.errors import BlogError, Forbidden
 from blogagent.research import fetch as fetching
 from blogagent.settings import Settings
 from tests.support.loopback import Response
-from tests.support.web import DANCE, Web, article
+from tests.support.web import DANCE, WINTER, Web, article
 
 
 def get(address, allowed=""):
@@ -28,6 +28,10 @@ def test_a_page_gives_its_title_and_main_text_under_its_final_address(web):
     page = fetch(web, "/old")
     assert (page.url, page.title) == (f"{web.url}/dance", "The waggle dance")
     assert DANCE in page.text and "Cookie settings" not in page.text
+
+
+def test_a_very_short_page_loses_its_menu_too(web):
+    assert fetch(web, "/wiki/Honey_bee").text == WINTER
 
 
 def test_a_page_is_read_in_the_encoding_that_it_declares(web):
