@@ -37,7 +37,7 @@ class Run:
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/train", description=__doc__)
     length = parser.add_mutually_exclusive_group()
-    length.add_argument("--steps", type=int, default=7_600, help=f"of {rows.ROW} tokens each")
+    length.add_argument("--steps", type=int, default=12_200, help=f"of {rows.ROW} tokens each")
     length.add_argument("--minutes", type=float, help="a time budget instead, with that of earlier legs")
     parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-360M-Instruct")
     parser.add_argument("--seed", type=int, default=0)

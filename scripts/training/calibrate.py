@@ -70,7 +70,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--wordings", type=int, nargs="+", choices=(1, 2, 3), default=[1, 2, 3])
     trials, facts = asyncio.run(trials_of(parser.parse_args().wordings)), reader.training()
-    facts["sure_from"] = {kind: best_threshold(each) for kind, each in trials.items()}
+    read, write = (best_threshold(trials[kind]) for kind in ("read", "write"))
+    facts["sure_from"] = {"read": read, "write": max(read, write)}  # a wrong change costs at least as much
     reader.ADAPTER.with_suffix(".json").write_text(json.dumps(facts, indent=2) + "\n")
     for kind, chosen in facts["sure_from"].items():
         for threshold in sorted({*(step / 10 for step in range(10)), chosen}):
