@@ -9,7 +9,7 @@ from blogagent.models import Subscriber
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.changes import change
 from blogagent.services.site import settings as site_settings
-from tests.support.postgres import free_port
+from tests.support.ports import reserve_port
 from tests.support.server import until
 
 ADDRESS = "https://blog.example.com"
@@ -24,7 +24,7 @@ class Smtp:
         self.replies = {}  # by address, of a sender too: the replies to give, one each time, before accepting
         self.on_data = lambda envelope: None  # may give a refusal
         self.hang_up_at = None  # the number of a mail that is kept, but not answered
-        self.port = free_port()
+        self.port = reserve_port(self)
         self.url = f"smtp://127.0.0.1:{self.port}"
         self._held_at, self._released = None, threading.Event()
         self._options, self._controller = options, None

@@ -2,17 +2,13 @@
 
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import psycopg
 
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+from tests.support.ports import reserve_port
 
 
 def find_binaries():
@@ -22,7 +18,7 @@ def find_binaries():
 
 class Cluster:
     def __init__(self, binaries, durable=False):
-        self.binaries, self.port, self.durable = binaries, free_port(), durable
+        self.binaries, self.port, self.durable = binaries, reserve_port(self), durable
         self.folder = Path(tempfile.mkdtemp(prefix="blogagent-postgres-"))
         self.user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
         if self.user:

@@ -13,7 +13,7 @@ from uuid import uuid4
 
 import httpx
 
-from tests.support.postgres import free_port
+from tests.support.ports import reserve_port
 
 ROOT = Path(__file__).parents[2]
 
@@ -46,7 +46,7 @@ class Server(httpx.Client):
     """`blogagent serve`, and a client of it that keeps no connection open."""
 
     def __init__(self, folder, database, environment, *arguments, headers=None):
-        self.port = free_port()
+        self.port = reserve_port(self)
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=0)
         address = f"http://127.0.0.1:{self.port}"
         super().__init__(base_url=address, headers=headers, timeout=120, limits=limits, trust_env=False)
