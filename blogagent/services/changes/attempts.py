@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import groupby
 from typing import Any, TypeVar
 
 from sqlalchemy import Column, MetaData, Table, delete, event, insert, literal, select, tuple_
@@ -19,7 +18,7 @@ from blogagent.services.changes.declaration import TABLES, RowKey, by_table
 from blogagent.services.changes.delta import Delta
 from blogagent.services.changes.effects import log_rows
 from blogagent.services.changes.later import Behind, catch_up
-from blogagent.services.changes.log import generation
+from blogagent.services.changes.log import generation, logged_rows
 from blogagent.services.changes.policy import authorize
 from blogagent.services.changes.replay import replay
 from blogagent.services.changes.staleness import clash
@@ -27,7 +26,6 @@ from blogagent.services.changes.structure import link_columns
 from blogagent.services.changes.wording import label
 from blogagent.services.changes.workspace import Workspace
 from blogagent.services.people.access import Actor, current
-from blogagent.services.rows import chunks
 from blogagent.text import listed
 
 T = TypeVar("T")
@@ -86,10 +84,8 @@ class Attempt:
         """Stores the record, with the deltas that `lock` gave."""
         self.session.add(record)
         self.session.flush()
-        for table, group in groupby(sorted(self._outdated), key=lambda key: key[0]):
-            for chunk in chunks([row_id for _, row_id in group], 5000):
-                own = delete(ChangeRow).filter_by(change_id=record.id, table_name=table)
-                self.session.connection().execute(own.where(ChangeRow.row_id.in_(chunk)))
+        for rows in logged_rows(record.id, self._outdated):
+            self.session.connection().execute(delete(ChangeRow).where(rows))
         log_rows(self.session, ChangeRow.__table__, self._unlogged, self._shown, change_id=record.id)
 
     @contextmanager

@@ -3,13 +3,13 @@
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from sqlalchemy import insert, select, tuple_, update
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy import insert, update
+from sqlalchemy.orm import Session
 
 from blogagent.models import AUDIENCES, Change, ChangeRow
 from blogagent.services.changes.declaration import TABLES, RowKey, by_table
 from blogagent.services.changes.delta import Delta
-from blogagent.services.changes.log import generation
+from blogagent.services.changes.log import generation, logged_rows
 from blogagent.services.changes.policy import is_public
 from blogagent.services.changes.staleness import retire_previews
 from blogagent.services.changes.wording import clauses_for
@@ -57,7 +57,7 @@ def take_effect(session: Session, actor: Actor, record: Change, deltas: Sequence
     record.sequence, record.status = generation(session) + 1, "applied"
     if not record.public and is_public(session, deltas):
         record.public, record.subjects = True, _subjects(session, deltas)
-    _mark_undone(session, record, record.id, undone=True, whole=True)
+    _mark_undone(session, record, deltas, undone=True, whole=True)
     retire_previews(session, actor, record, deltas)
     for table, group in by_table(deltas):
         table.after_apply(session, group)
@@ -70,16 +70,16 @@ def _subjects(session: Session, deltas: Sequence[Delta]) -> list[str] | None:
     return sorted({subject for delta in shown for subject in TABLES[delta.table].subjects(delta)})
 
 
-def _mark_undone(session: Session, undo: Change, applied_id: int, *, undone: bool, whole: bool) -> None:
+def _mark_undone(
+    session: Session, undo: Change, applied: Sequence[Delta], *, undone: bool, whole: bool
+) -> None:
     """Only the rows of the change being applied, so that what a partial undo skipped can be undone later."""
-    applied = aliased(ChangeRow)
-    rows = select(applied.table_name, applied.row_id).where(applied.change_id == applied_id)
     whole = whole and not undo.partial
     for change_id in undo.undoes:
         record, own = session.get_one(Change, change_id), ChangeRow.change_id == change_id
-        marked = update(ChangeRow).where(own, tuple_(ChangeRow.table_name, ChangeRow.row_id).in_(rows))
-        session.connection().execute(marked.values(undone=undone))
+        for rows in logged_rows(change_id, (delta.key for delta in applied)):
+            session.connection().execute(update(ChangeRow).where(rows).values(undone=undone))
         stands = not (undone and whole) and exists(session, ChangeRow, own, ~ChangeRow.undone)
         record.status = "applied" if stands else "undone"
         record.partly_undone = stands and exists(session, ChangeRow, own, ChangeRow.undone.is_(True))
-        _mark_undone(session, record, applied_id, undone=not undone, whole=whole)  # undoing an undo redoes
+        _mark_undone(session, record, applied, undone=not undone, whole=whole)  # undoing an undo redoes

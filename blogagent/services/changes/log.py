@@ -1,7 +1,8 @@
 """Reading the log of changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from itertools import groupby
 
 from sqlalchemy import ColumnElement, and_, bindparam, case, false, func, or_, select
 from sqlalchemy.orm import Session
@@ -11,13 +12,13 @@ from blogagent.errors import Forbidden, NotFound
 from blogagent.models import Change, ChangeRow, ChangeStatus
 from blogagent.schemas.base import Page, Paging
 from blogagent.schemas.changes import ChangeFilter, ChangeOut
-from blogagent.services.changes.declaration import TABLES
+from blogagent.services.changes.declaration import TABLES, RowKey
 from blogagent.services.changes.delta import stored_deltas
 from blogagent.services.changes.policy import authorize
 from blogagent.services.changes.structure import add_context
 from blogagent.services.changes.wording import sentence
 from blogagent.services.people.access import Actor, name_of
-from blogagent.services.rows import cursor_number, split_page, total
+from blogagent.services.rows import chunks, cursor_number, split_page, total
 from blogagent.services.subjects import EVERYTHING
 
 # A submission does not expire: it waits for an editor, who may be away for longer than this.
@@ -67,6 +68,18 @@ def is_waiting() -> ColumnElement[bool]:
 
 def touches(table: str, row_id: int) -> ColumnElement[bool]:
     return Change.id.in_(select(ChangeRow.change_id).filter_by(table_name=table, row_id=row_id))
+
+
+def logged_rows(change_id: int, keys: Iterable[RowKey]) -> Iterator[ColumnElement[bool]]:
+    """Conditions that together pick those rows of a change.
+
+    They name the ids, since PostgreSQL expects a recent change to have one row, and would join row by row.
+    """
+    for table, group in groupby(sorted(keys), key=lambda key: key[0]):
+        for ids in chunks([row_id for _, row_id in group], 5000):
+            yield and_(
+                ChangeRow.change_id == change_id, ChangeRow.table_name == table, ChangeRow.row_id.in_(ids)
+            )
 
 
 def visible(actor: Actor) -> ColumnElement[bool]:

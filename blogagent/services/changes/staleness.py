@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import delete, select, tuple_
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from blogagent import clock
 from blogagent.models import Change, ChangeRow, Tracked
 from blogagent.services.changes.declaration import TABLES, RowKey
 from blogagent.services.changes.delta import Delta, snapshot, stored_deltas
-from blogagent.services.changes.log import is_waiting
+from blogagent.services.changes.log import is_waiting, logged_rows
 from blogagent.services.changes.public_text import shown_fields
 from blogagent.services.changes.replay import changed_since, overwrites
 from blogagent.services.changes.structure import add_context, context_of, newly_referred_to
@@ -84,8 +84,8 @@ def _leave_out(session: Session, preview: Change, rows: dict[RowKey, str]) -> No
     if all(TABLES[delta.table].incidental for delta in rest):
         _retire(preview, *next(iter(rows.items())))
         return
-    own, key = ChangeRow.change_id == preview.id, tuple_(ChangeRow.table_name, ChangeRow.row_id)
-    session.execute(delete(ChangeRow).where(own, key.in_(list(rows))))
+    for left_out in logged_rows(preview.id, rows):
+        session.execute(delete(ChangeRow).where(left_out))
     preview.row_count, preview.clauses = len(rest), clauses_for(session, preview, add_context(session, rest))
     named = [f"{TABLES[table].noun} {row_id} {why}" for (table, row_id), why in rows.items()]
     preview.remark = f"{preview.remark} Skipped, since {listed(named, most=20)}.".strip()
