@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
-from sqlalchemy import bindparam, delete, insert, select, update
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from blogagent.models import Base, Tracked
+from blogagent.services.changes.batches import delete_all, insert_all, update_all
 from blogagent.services.changes.delta import BOOKKEEPING, Values, columns_of, encode
 from blogagent.services.changes.structure import context_of, link_columns
 from blogagent.services.rows import Row, chunks
@@ -80,10 +81,9 @@ class _Copies:
             if before := {name: encode(old[name]) for name in differing}:
                 self._session.info["recorder"].updated(row, before)
                 names = tuple(name for name in row._old if name not in row.set_fields)
-                edits[names].append({"row_id": row_id, **{name: row.__dict__[name] for name in names}})
-        by_id = update(self._table).where(self._table.c.id == bindparam("row_id"))
+                edits[names].append({"id": row_id, **{name: row.__dict__[name] for name in names}})
         for values in edits.values():
-            self._connection.execute(by_id, values)
+            update_all(self._connection, self._table, values)
         for name in self._model.set_fields:
             self._save_links(name)
         for loaded in list(self._session.identity_map.values()) if edits else ():
@@ -99,9 +99,6 @@ class _Copies:
             if name in row._old:
                 old, new = row._old[name], row.__dict__[name]
                 added += [{owner.name: row_id, member.name: value} for value in new if value not in old]
-                removed += [{"owner": row_id, "member": value} for value in old if value not in new]
-        if removed:
-            same = owner == bindparam("owner"), member == bindparam("member")
-            self._connection.execute(delete(owner.table).where(*same), removed)
-        if added:
-            self._connection.execute(insert(owner.table), added)
+                removed += [{owner.name: row_id, member.name: value} for value in old if value not in new]
+        delete_all(self._connection, owner.table, removed)
+        insert_all(self._connection, owner.table, added)
