@@ -38,8 +38,12 @@ def autosaved(page):
     expect(page.locator("#state")).to_contain_text("Autosaved")
 
 
+def menu(page, label):
+    return page.get_by_role("combobox", name=label, exact=True)
+
+
 def choose(page, label, typed):
-    page.get_by_role("combobox", name=label, exact=True).fill(typed)
+    menu(page, label).fill(typed)
     page.get_by_role("listbox").get_by_role("option", name=typed).click()
 
 
@@ -49,7 +53,13 @@ def lose_next_reply(page, address):
 
 
 def hold_back(page, address):
-    """Gives the list of requests that wait. `continue_` lets one go."""
+    """Gives a function that lets the oldest such request go on, once there is one."""
     held = []
     page.route(address, lambda route: held.append(route))
-    return held
+
+    def let_go():
+        while not held:
+            page.wait_for_timeout(10)
+        held.pop(0).continue_()
+
+    return let_go

@@ -84,12 +84,12 @@ def test_typing_done_offline_reaches_the_server_from_an_open_tab_and_a_closed_on
 
 
 def test_letters_typed_before_the_script_has_loaded_stay(page, blog):
-    post, held = blog.post(content="Start."), hold_back(page, "**/editor.js")
+    post, let_go = blog.post(content="Start."), hold_back(page, "**/editor.js")
     page.goto("/admin/posts/1", wait_until="commit")
     body(page).press("End")
     page.keyboard.type(" Early.")
     press(page, "Save")
-    held[0].continue_()
+    let_go()
     save(ready(page))
     assert blog.get(post).content == "Start. Early."
 
@@ -122,10 +122,10 @@ def test_typing_goes_on_while_a_save_is_under_way(page, blog):
     post = blog.post(content=TEXT)
     body(edit(page, 1)).fill(f"{TEXT} Four.")
     blog.edit(post, content=TEXT.replace("One", "Theirs"))
-    held = hold_back(page, "**/admin/posts")
+    let_go = hold_back(page, "**/admin/posts")
     press(page, "Save")
     body(page).fill(f"{TEXT} Four. Five.")
-    held[0].continue_()
+    let_go()
     expect(page.locator("#toast")).to_contain_text("Hello")
     page.unroute("**/admin/posts")
     save(page)

@@ -97,12 +97,12 @@ def test_images_come_by_paste_drop_and_button_with_their_alt_text(page, blog):
 
 def test_typing_during_an_upload_stays_in_the_text(page, blog):
     blog.post(content="Above.")
-    held = hold_back(edit(page, 1), "**/admin/images?*")
+    let_go = hold_back(edit(page, 1), "**/admin/images?*")
     body(page).press("End")
     body(page).evaluate(HAND_OVER, ["paste", list(png()), "image/png"])
     page.keyboard.type("Still ")
     expect(page.locator("#toast")).to_contain_text("Uploading")
-    held[0].continue_()
+    let_go()
     expect(page.get_by_label("Alt text")).to_be_visible()
     page.keyboard.type("typing.")
     expect(body(page)).to_have_value(re.compile(r"^Above\.\n\n!\[\]\(.*\)\n\nStill typing\.$"))

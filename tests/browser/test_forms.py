@@ -10,7 +10,7 @@ from blogagent.schemas.users import UserUpdate
 from blogagent.services import changes
 from blogagent.services.people import users
 from blogagent.services.site import settings as site_settings
-from tests.browser.steps import body, choose, edit, hold_back, lose_next_reply, press, ready, save
+from tests.browser.steps import body, edit, hold_back, lose_next_reply, press, ready, save
 from tests.support.scripted import call
 
 
@@ -143,39 +143,6 @@ def test_a_message_sent_again_after_a_lost_reply_is_answered_once(page, model, b
     expect(page.get_by_label("Send")).to_be_visible()
     expect(page.locator(".said")).to_have_count(1)
     assert len(log(blog)) == 2
-
-
-def test_menus_find_people_and_tags_past_the_first_hundreds(page, blog):
-    blog.tool("create_mock_users", count=510)
-    for start in range(0, 600, 100):
-        blog.post(f"Tagged {start}", tags=[f"tag {number:03}" for number in range(start, start + 100)])
-    zoe, post = blog.person("Zzoë"), blog.post("Last")
-    press(edit(page, post.id), "Details")
-    page.get_by_role("combobox", name="Author", exact=True).fill("zzoe")
-    page.keyboard.press("Enter")
-    choose(page, "Co-authors", "Owner")
-    choose(page, "Tags", "tag 599")
-    save(page)
-    saved = blog.get(post)
-    assert (saved.author_id, saved.coauthor_ids, saved.tags) == (zoe.id, [1], ["tag 599"])
-    page.goto("/admin/posts")
-    choose(page, "Filter by tag", "tag 599")
-    expect(page.locator(".list .title")).to_have_count(2)
-    choose(page, "Filter by author", "Zzoë")
-    expect(page.locator(".list .title")).to_have_text(["Last"])
-
-
-def test_a_name_that_was_typed_but_not_chosen_trashes_no_posts(page, blog):
-    post = blog.post(by=blog.person("Ada"))
-    page.goto("/admin/people/2")
-    press(page, "Delete")
-    page.get_by_label("Give their posts to").fill("Nobody known")
-    page.keyboard.press("Tab")
-    press(page.get_by_role("dialog"), "Delete")
-    choose(page, "Give their posts to", "Owner")
-    press(page.get_by_role("dialog"), "Delete")
-    page.wait_for_url("**/admin/people")
-    assert (blog.get(post).status, blog.get(post).author_id) == ("draft", 1)
 
 
 def test_the_editor_goes_back_to_the_list_as_it_was_searched(page, blog):

@@ -9,11 +9,10 @@ const valueOf = (box) => $("[type=hidden]", box.parentElement);
 const optionsOf = (box) => [...listOf(box).querySelectorAll("[data-value]")];
 const activeOf = (box) => $("[aria-selected=true]", listOf(box));
 const isFree = (box) => "commas" in box.dataset; // any text will do, and the menu completes its last part
-let searching = Promise.resolve();
-let searches = 0;
+const awaited = new WeakMap(); // by box, the matches that its menu has yet to show
 
 function close(box) {
-  searches++;
+  awaited.delete(box);
   listOf(box).hidden = true;
   listOf(box).replaceChildren();
   box.ariaExpanded = "false";
@@ -28,16 +27,27 @@ function activate(box, option) {
   option.scrollIntoView({ block: "nearest" });
 }
 
-async function search(box, typed) {
-  const turn = ++searches;
+/** The options for what was typed, and among them the one that Enter would choose, if any. */
+async function matches(box, typed) {
   const q = (isFree(box) ? typed.split(",").at(-1) : typed).trim().slice(0, 200);
   const html = await get(`${box.dataset.menu}?${new URLSearchParams({ q })}`);
-  if (turn !== searches) return;
-  if (isFree(box) && !html?.includes("data-value")) return close(box);
-  listOf(box).innerHTML = html ?? '<li role="option" aria-disabled="true">The server could not be reached</li>';
+  const list = document.createElement("ul");
+  list.innerHTML = html ?? '<li role="option" aria-disabled="true">The server could not be reached</li>';
+  const first = $("[data-value]", list);
+  return { options: isFree(box) && !first ? [] : [...list.children], best: q && !isFree(box) ? first : null };
+}
+
+async function search(box, typed) {
+  const asked = matches(box, typed);
+  awaited.set(box, asked);
+  const { options, best } = await asked;
+  if (awaited.get(box) !== asked) return;
+  awaited.delete(box);
+  if (!options.length) return close(box);
+  listOf(box).replaceChildren(...options);
   listOf(box).hidden = false;
   box.ariaExpanded = "true";
-  if (q && !isFree(box)) activate(box, optionsOf(box)[0]);
+  activate(box, best);
 }
 
 /** A listener to `picked` may take the choice for itself by cancelling the event. */
@@ -54,7 +64,7 @@ function pick(box, { value, label }) {
 function typedIn(box) {
   if (!isFree(box)) box.setCustomValidity(box.value || box.required ? "Choose one from the menu." : "");
   if (!box.value && !box.required && valueOf(box)) valueOf(box).value = "";
-  if (box === document.activeElement) searching = search(box, box.value);
+  if (box === document.activeElement) search(box, box.value);
 }
 
 document.addEventListener("input", ({ target }) => boxOf(target) && typedIn(target));
@@ -66,7 +76,7 @@ document.addEventListener("click", ({ target }) => {
   const box = boxOf(target);
   if (!box || box.ariaExpanded === "true") return;
   if (!isFree(box)) box.select();
-  searching = search(box, isFree(box) ? box.value : "");
+  search(box, isFree(box) ? box.value : "");
 });
 
 document.addEventListener("mousedown", (event) => event.target.closest(".picker [role=listbox]") && event.preventDefault()); // keeps the focus
@@ -90,8 +100,10 @@ document.addEventListener("keydown", async (event) => {
     activate(box, options.at(at < 0 ? Math.min(step, 0) : (at + step) % options.length));
   } else if (event.key === "Enter" && (activeOf(box) || !box.validity.valid)) {
     event.preventDefault();
-    await searching;
-    if (activeOf(box)) pick(box, activeOf(box).dataset);
+    // The choice stands if one moves on before the matches come, but not if one types on.
+    const typed = box.value;
+    const option = awaited.has(box) ? (await awaited.get(box)).best : activeOf(box);
+    if (option && box.value === typed) pick(box, option.dataset);
   } else if (event.key === "Escape" && !listOf(box).hidden) {
     event.preventDefault();
     close(box);
