@@ -140,7 +140,7 @@ class Database:
         return await driver.AsyncConnection.connect(**{**given, **_POSTGRES_OPTIONS}, autocommit=True)
 
     def close(self) -> None:
-        self.engine.dispose()
+        close_engine(self.engine)
 
     def __str__(self) -> str:
         return str(self.url.database) if self.is_sqlite else str(self.url.set(query={}))
@@ -246,6 +246,12 @@ class Later:
         if self.db.is_sqlite:
             self.connection.exec_driver_sql("PRAGMA main.wal_checkpoint(PASSIVE)")
             self.connection.exec_driver_sql("BEGIN")
+
+
+def close_engine(engine: Engine) -> None:
+    """A thread that is still at work keeps its connection, which is closed when it gives it back."""
+    event.listen(engine, "checkin", lambda _connection, record: record.close())
+    engine.dispose()
 
 
 @contextmanager

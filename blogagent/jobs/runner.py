@@ -17,6 +17,7 @@ from blogagent.jobs import leases
 from blogagent.jobs.kinds import KINDS
 from blogagent.jobs.run import Host, Run, Stopped
 from blogagent.models import Job, JobStatus
+from blogagent.services.rows import exists
 from blogagent.services.upkeep import imports, jobs
 
 if TYPE_CHECKING:
@@ -114,8 +115,13 @@ class Runner:
         if self._workflows and now - self._pruned_at > REST_SECONDS:
             self._pruned_at = now
             self._workflows.prune(needed)
-            if now - self._busy_at > REST_SECONDS and not self._runs:
+            if now - self._busy_at > REST_SECONDS and self._is_idle():
                 self._close_workflows()
+
+    def _is_idle(self) -> bool:
+        """A job that was claimed is not among the runs until its thread has taken it up."""
+        with self._db.read() as session:
+            return not exists(session, Job, Job.status == "running") and not self._runs
 
     def _drop_uploads(self) -> None:
         """Uploads that no job needs any more: a piece each second, while there are any."""
@@ -161,6 +167,8 @@ class Runner:
                 jobs.end(session, job, "done", job.report)
                 return
         run = self._runs[job_id] = Run(self._host, job, record)
+        if self._closing:  # the runs may have been stopped before this one was among them
+            run.stop()
         try:
             with logs.bound(job=str(job_id)):
                 status = _outcome(job.kind, run)

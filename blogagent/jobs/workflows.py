@@ -11,7 +11,7 @@ from dbos import error as dbos_error
 from sqlalchemy import func, select
 
 from blogagent import __version__
-from blogagent.db import Database
+from blogagent.db import Database, close_engine
 from blogagent.jobs.run import Stopped
 
 
@@ -83,7 +83,7 @@ class Workflows:
 
     def close(self) -> None:
         DBOS.destroy(destroy_registry=True)
-        self._engine.dispose()
+        close_engine(self._engine)
 
 
 def record(name: str, work: Callable[[], Any]) -> Any:

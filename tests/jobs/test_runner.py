@@ -17,6 +17,7 @@ from blogagent.db import Database
 from blogagent.errors import Conflict, Invalid, RateLimited, Unavailable
 from blogagent.jobs import leases, runner
 from blogagent.jobs.kinds import KINDS
+from blogagent.jobs.run import Stopped
 from blogagent.models import Change, Job
 from blogagent.providers.base import Provider
 from blogagent.services.changes import generation
@@ -261,6 +262,71 @@ def test_an_idle_server_drops_recorded_steps_and_shuts_dbos_down(client, db, kin
     assert recorded_steps(db) == 0
     start(db)
     assert [job["status"] for job in finished(client)] == ["done", "done"]
+
+
+@pytest.fixture
+def slow_start(monkeypatch):
+    """Holds a job between its claim and its first step. Gives the events for its arrival and its release."""
+    reached, go, change_of = threading.Event(), threading.Event(), jobs.change_of
+
+    def wait(session, job):
+        if not reached.is_set():
+            reached.set()
+            go.wait(30)
+        return change_of(session, job)
+
+    monkeypatch.setattr(jobs, "change_of", wait)
+    return reached, go
+
+
+def test_a_server_is_not_idle_while_a_job_is_slow_to_start(client, db, kind, monkeypatch, slow_start):
+    (reached, go), looks = slow_start, []
+    kind(lambda run: run.each([1, 2], sum))
+    start(db)
+    until(reached.is_set)
+    monkeypatch.setattr(runner.Runner, "_drop_uploads", lambda _: looks.append(True))
+    monkeypatch.setattr("blogagent.jobs.workflows.Workflows.prune", lambda *_: None)
+    monkeypatch.setattr(runner, "REST_SECONDS", 0)
+    until(lambda: client.app.state.jobs.wake() or len(looks) > 1)
+    go.set()
+    assert [job["status"] for job in finished(client)] == ["done"]
+
+
+def test_a_job_that_starts_as_the_server_stops_goes_on_at_the_next_start(
+    app, blog, db, kind, travel, slow_start
+):
+    (reached, go), tries = slow_start, []
+
+    @kind
+    def note_how_it_ends(run):
+        try:
+            run.each([1, 2], sum)
+        finally:
+            tries.append(sys.exc_info()[0])
+
+    start(db)
+    with TestClient(app):
+        until(reached.is_set)
+    go.set()
+    assert until(lambda: tries) == [Stopped]
+    travel(clock.now() + leases.LEASE * 2)
+    with TestClient(app, headers=blog.headers()) as client:
+        assert [job["status"] for job in finished(client)] == ["done"]
+
+
+def test_a_connection_that_a_job_holds_at_shutdown_is_closed_after_it(app, blog, db, kind, monkeypatch):
+    engine = db.separate_engine()
+    monkeypatch.setattr(Database, "separate_engine", lambda _: engine)
+    kind(lambda run: None)
+    with TestClient(app, headers=blog.headers()) as client:
+        start(db)
+        finished(client)
+        held = [engine.connect(), app.state.db.engine.connect()]
+    for connection in held:
+        drivers_own = connection.connection.dbapi_connection
+        connection.close()
+        with pytest.raises(engine.dialect.loaded_dbapi.Error, match="closed"):
+            drivers_own.cursor()
 
 
 def test_a_write_that_can_be_made_later_gives_up_on_a_held_lock(db, settings):
