@@ -3,8 +3,15 @@
 from playwright.sync_api import expect
 
 
+def working(control):
+    """The control, once its page's scripts have run. Until then a press does nothing."""
+    control.wait_for()
+    control.page.wait_for_load_state("domcontentloaded")
+    return control
+
+
 def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
+    working(scope.get_by_role("button", name=name, exact=True)).click()
 
 
 def body(page):

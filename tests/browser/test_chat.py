@@ -9,11 +9,8 @@ from playwright.sync_api import expect
 from blogagent.errors import Unavailable
 from blogagent.providers.base import Status
 from blogagent.services.people import signin
+from tests.browser.steps import hold_back, press
 from tests.support.scripted import call, hang
-
-
-def press(scope, name):
-    scope.get_by_role("button", name=name, exact=True).click()
 
 
 @pytest.fixture
@@ -104,6 +101,19 @@ def test_an_answer_and_the_next_message_outlive_a_reload(page, model, gate):
     release()
     expect(page.locator(".answer")).to_have_text("At last.")
     expect(page.get_by_label("Message", exact=True)).to_have_value("And then")
+
+
+def test_a_message_sent_before_the_script_has_loaded_stays_in_the_box(page, model):
+    model.will("Hello.")
+    let_go = hold_back(page, "**/chat.js")
+    page.goto("/admin", wait_until="commit")
+    page.get_by_label("Message", exact=True).fill("A private thought")
+    page.get_by_label("Send").click()
+    assert "private" not in page.url
+    let_go()
+    press(page, "Send")
+    expect(page.locator(".said")).to_have_text("A private thought")
+    expect(page.locator(".answer")).to_have_text("Hello.")
 
 
 def test_a_refused_message_goes_back_into_the_box(page):

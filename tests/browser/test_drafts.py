@@ -88,7 +88,7 @@ def test_letters_typed_before_the_script_has_loaded_stay(page, blog):
     page.goto("/admin/posts/1", wait_until="commit")
     body(page).press("End")
     page.keyboard.type(" Early.")
-    press(page, "Save")
+    page.get_by_role("button", name="Save", exact=True).click()
     let_go()
     save(ready(page))
     assert blog.get(post).content == "Start. Early."

@@ -1,7 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.steps import press
+from tests.browser.steps import press, working
 from tests.support.mail import make_ready, reader
 from tests.support.scripted import call
 
@@ -27,7 +27,7 @@ def test_a_post_is_previewed_sent_and_followed(smtp, page, blog, tell):
     expect(page.locator(".change")).to_contain_text("to 3 subscribers")
     expect(page.frame_locator("iframe").locator("body")).to_contain_text("The plums are in.")
     assert_usable(page)
-    page.get_by_role("button", name="Approve").dblclick()
+    working(page.get_by_role("button", name="Approve")).dblclick()
     expect(page.get_by_role("main")).to_contain_text("Sent to 2 subscribers; 1 bounced.")
     expect(page.get_by_role("main")).to_contain_text(reader(1))
     assert_usable(page)

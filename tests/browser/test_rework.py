@@ -1,6 +1,7 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.steps import hold_back, press
 from tests.support.rework import play
 
 
@@ -19,19 +20,22 @@ def test_a_list_is_reworked_and_rows_are_unticked_across_pages_and_tabs(page, bl
     assert is_fit(page)
     page.get_by_role("button", name="Continue").dblclick()
     expect(page.locator(".change")).to_contain_text("write excerpts for 27 posts tagged “sea”")
-    page.get_by_role("button", name="Approve").click()
+    press(page, "Approve")
     expect(page.locator(".change")).to_contain_text("Applied")
     page.goto("/admin/jobs")
     expect(page.locator(".jobs")).to_contain_text("results for 27 posts")
 
     page.goto("/admin/review")
+    let_go = hold_back(page, "**/ticks.js")
     page.get_by_role("link", name="Review 27 rows").click()
-    page.get_by_label("Include post 2 “").uncheck()
+    page.get_by_label("Include post 2 “").uncheck()  # before the script has loaded
+    let_go()
+    expect(page.get_by_role("button", name="Approve all but 1")).to_be_visible()
     assert is_fit(page)
     second = page.context.new_page()
     second.goto(page.url)
     second.get_by_role("link", name="Next").click()
-    second.get_by_role("button", name="Untick these").click()
+    press(second, "Untick these")
     blog.edit(made[1], excerpt="Mine.")
     page.get_by_role("button", name="Approve all but 3").dblclick()
     expect(page.locator(".change")).to_contain_text("Applied")

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from blogagent.schemas.site import SiteUpdate
 from blogagent.services.site import redirects
 from blogagent.services.site.settings import get_site, update_site
+from tests.browser.steps import working
 
 
 def test_an_admin_adds_finds_and_removes_a_redirect(page, blog):
@@ -23,7 +24,7 @@ def test_an_admin_adds_finds_and_removes_a_redirect(page, blog):
     page.get_by_label("Search addresses").fill("moved")
     page.keyboard.press("Enter")
     expect(rows).to_have_count(1)
-    page.get_by_label("Remove: /posts/hello").click()
+    working(page.get_by_label("Remove: /posts/hello")).click()
     expect(page.get_by_text("No redirect matches.")).to_be_visible()
 
 

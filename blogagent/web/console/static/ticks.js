@@ -28,4 +28,4 @@ document.addEventListener("click", ({ target }) => {
 });
 document.addEventListener("refreshed", show);
 for (const moment of ["storage", "pageshow"]) addEventListener(moment, show);
-show();
+tick(document.querySelectorAll("[data-row]:not(:checked)"), false); // before this script had loaded
