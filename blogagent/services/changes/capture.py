@@ -1,6 +1,6 @@
 """Watching a session's flushes, so that no write to blog data goes unrecorded."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -26,7 +26,7 @@ class Large(Exception):
 class Recorder:
     def __init__(self, session: Session, *, keep_bodies: bool, limited: bool = False) -> None:
         self.session = session
-        self._limited, self._weight = limited, 0
+        self._limited, self._characters = limited, 0
         # A change that may wait must hold what it will create. One that cannot, such as an import, need not.
         self.keep_bodies = keep_bodies
         self._seen: list[Delta] = []
@@ -38,9 +38,10 @@ class Recorder:
         self.session.flush()
         return merged(self._seen)
 
-    def expect(self, rows: int) -> None:
-        """Saves a start under the lock that would be given up."""
-        if self._limited and rows > MOST_ROWS_LOCKED:
+    def expect(self, rows: int, characters: int = 0) -> None:
+        """Gives up the lock as soon as it is known that there will be too much to do under it."""
+        weight = max(rows, characters // _CHARACTERS_LIKE_A_ROW) if rows > _FEW_ROWS else 0
+        if self._limited and weight > MOST_ROWS_LOCKED:
             raise Large
 
     @contextmanager
@@ -81,11 +82,12 @@ class Recorder:
         self._first_seen.setdefault(delta.key, len(self._seen))
         self._seen.append(delta)
         if self._limited:
-            texts = [
-                value for value in (delta.after or delta.before or {}).values() if isinstance(value, str)
-            ]
-            self._weight += 1 + sum(map(len, texts)) // _CHARACTERS_LIKE_A_ROW
-            self.expect(self._weight if len(self._seen) > _FEW_ROWS else 0)
+            self._characters += characters_in((delta.after or delta.before or {}).values())
+            self.expect(len(self._seen), self._characters)
+
+
+def characters_in(values: Iterable[Any]) -> int:
+    return sum(len(value) for value in values if isinstance(value, str))
 
 
 def _old_values(row: Tracked) -> Values:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from blogagent.models import Base, Tracked
 from blogagent.services.changes.batches import delete_all, insert_all, update_all
+from blogagent.services.changes.capture import Recorder, characters_in
 from blogagent.services.changes.delta import BOOKKEEPING, Values, columns_of, encode
 from blogagent.services.changes.structure import context_of, link_columns
 from blogagent.services.rows import Row, chunks
@@ -19,9 +20,11 @@ def to_edit(session: Session, model: type[Row], ids: Sequence[int]) -> Iterator[
 
     What was assigned to them is written and recorded a chunk at a time.
     """
+    recorder: Recorder = session.info["recorder"]
+    recorder.expect(len(ids))
     for chunk in chunks(ids):
         session.flush()
-        copies = _Copies(session, model, chunk)
+        copies = _Copies(recorder, model, chunk)
         yield from cast(Sequence[Row], copies.rows.values())
         copies.save()
 
@@ -41,8 +44,9 @@ class _Copy:
 
 
 class _Copies:
-    def __init__(self, session: Session, model: type[Tracked], ids: Sequence[int]) -> None:
-        self._session, self._model, self._connection = session, model, session.connection()
+    def __init__(self, recorder: Recorder, model: type[Tracked], ids: Sequence[int]) -> None:
+        self._recorder, self._session = recorder, recorder.session
+        self._model, self._connection = model, recorder.session.connection()
         self._table = table = Base.metadata.tables[model.__tablename__]
         names = [
             name for name in dict.fromkeys(["id", *BOOKKEEPING, *context_of(table.name)]) if name in table.c
@@ -66,6 +70,7 @@ class _Copies:
         elif name in self._table.c:
             query = select(self._table.c.id, self._table.c[name]).where(self._table.c.id.in_(self.rows))
             found = dict(self._connection.execute(query).all())
+            self._recorder.expect(len(found), characters_in(found.values()))
         else:
             raise AttributeError(name)
         for row_id, row in self.rows.items():
@@ -79,7 +84,7 @@ class _Copies:
             old, new = row._old, row.__dict__
             differing = [name for name in order if name in old and old[name] != new[name]]
             if before := {name: encode(old[name]) for name in differing}:
-                self._session.info["recorder"].updated(row, before)
+                self._recorder.updated(row, before)
                 names = tuple(name for name in row._old if name not in row.set_fields)
                 edits[names].append({"id": row_id, **{name: row.__dict__[name] for name in names}})
         for values in edits.values():

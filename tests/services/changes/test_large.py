@@ -17,6 +17,7 @@ from blogagent.services.changes.delta import stored_deltas
 from blogagent.services.people import users
 from blogagent.services.posts import backlog, bulk, facts, stats
 from blogagent.services.posts.passages import finding
+from blogagent.services.posts.replacing import Replacer
 from blogagent.services.site import images
 from blogagent.services.startup import open_blog
 from blogagent.transfer import importer
@@ -83,6 +84,21 @@ def test_it_gives_what_a_small_one_would_and_is_undone_whole(blog, five, meanwhi
     assert {blog.get(post).version for post in five} == {2}
     bulk_change(blog.db, blog.owner, lambda write: undo(write, [made.id]))
     assert blog.data() == before and blog.look_at(made).status == "undone" and count(blog, q="tide") == 5
+
+
+@pytest.mark.parametrize(("posts", "sentences"), [(5, 1), (2, 500)], ids=["many", "long"])
+def test_it_leaves_the_lock_before_it_works_on_any_post(blog, monkeypatch, posts, sentences):
+    for n in range(posts):
+        blog.post(f"Post {n}", content="The tide came in. " * sentences)
+    worked_on, edits = [], Replacer.edits
+
+    def edits_while_another_saves(self, text, **options):
+        if text.startswith("The tide"):
+            worked_on.append(blog.post("Mine"))
+        return edits(self, text, **options)
+
+    monkeypatch.setattr(Replacer, "edits", edits_while_another_saves)
+    assert large(blog, bulk.replace_text, REWORD).row_count == len(worked_on) == posts
 
 
 def test_others_write_while_an_import_is_unseen_and_nobody_loses_an_id(blog, tmp_path, meanwhile):
