@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import Any, Literal
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import normalizeReference
+from markdown_it.token import Token
 from mdit_py_plugins.anchors.index import slugify
 from mdit_py_plugins.footnote import footnote_plugin
 
@@ -37,7 +38,7 @@ _ADDRESS = re.compile(_BARE, re.I)
 _DEFINITION = re.compile(rf"\[(?P<label>{_LABEL})\]:[\s>]*(?P<destination><[^<>\n]*>|\S+)", re.S)
 _ATTRIBUTE = re.compile(r"""\s([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s<>]+))""")
 _CONTINUED = re.compile(r"\n[ \t>]*")
-_MAY_START_ONE = re.compile(r"[`~$<\[\]&@\t]|    |://|www\.", re.I)
+_SIGNS = (*"`~$<[]&@\t", "    ", "://", "www.")  # a text with none of them is all prose
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
@@ -50,12 +51,11 @@ class Region:
 
 def regions(markdown: str) -> list[Region]:
     """In order of their starts. One may lie inside another, as an address in code does."""
-    if not _MAY_START_ONE.search(markdown):
+    if _is_plain(markdown):
         return []
-    env: dict[str, Any] = {}
-    blocks = _block_parser().parse(markdown, env)
+    blocks, definitions = _parse(markdown)
     starts = [0, *(found.end() for found in _LINE_END.finditer(markdown)), len(markdown)]
-    code, definitions = {"fence", "code_block"}, env.get("references", {})
+    code = {"fence", "code_block"}
     found: list[Region] = []
     done = 0
     for block in blocks:
@@ -68,7 +68,7 @@ def regions(markdown: str) -> list[Region]:
                 found += _code(markdown, start, end)
             elif block.type == "definition" and (parts := _DEFINITION.search(markdown, start, end)):
                 found += [Region(*parts.span("label"), "markup"), _destination(parts)]
-            else:
+            elif not _is_plain(markdown[start:end]):
                 found += _inline(markdown, start, end, definitions)
     return sorted(found, key=lambda region: (region.start, -region.end))
 
@@ -76,20 +76,20 @@ def regions(markdown: str) -> list[Region]:
 def top_blocks(markdown: str) -> list[tuple[str, str]]:
     """The kind and text of each outermost block, with the blank lines after it. They join up to the whole."""
     starts = [0, *(found.end() for found in _LINE_END.finditer(markdown))]
-    blocks = _block_parser().parse(markdown)
+    blocks, _ = _parse(markdown)
     kinds = {0: ""} | {starts[block.map[0]]: block.type for block in blocks if block.map and not block.level}
     return [(kinds[start], markdown[start:end]) for start, end in pairwise([*kinds, len(markdown)])]
 
 
 def heading_ids(markdown: str) -> list[str]:
-    blocks = _block_parser().parse(markdown)
+    blocks, _ = _parse(markdown)
     return [slugify(text.content) for start, text in pairwise(blocks) if start.type == "heading_open"]
 
 
 def with_anchors(markdown: str, anchors: dict[int, str]) -> str:
     """Gives headings, by their number, a further id. It goes before the list or quotation that holds one."""
     lines, before, line = re.split(r"(?<=\n)|(?<=\r)(?!\n)", markdown), [], 0
-    for block in _block_parser().parse(markdown):
+    for block in _parse(markdown)[0]:
         line = block.map[0] if block.map and not block.level else line
         before += [line] * (block.type == "heading_open")
     for number, anchor in anchors.items():
@@ -97,6 +97,11 @@ def with_anchors(markdown: str, anchors: dict[int, str]) -> str:
         gap = "\n" if at and lines[at - 1].strip() else ""
         lines[at] = f'{gap}<span id="{anchor}"></span>\n\n{lines[at]}'
     return "".join(lines)
+
+
+def _is_plain(text: str) -> bool:
+    lower = text.lower()
+    return not any(sign in lower for sign in _SIGNS)
 
 
 def _inline(text: str, start: int, end: int, definitions: dict[str, Any]) -> Iterator[Region]:
@@ -142,6 +147,13 @@ def _tag(text: str, start: int, end: int) -> Iterator[Region]:
             if name not in ("alt", "title"):
                 yield Region(value_start, value_end, "address")
     yield Region(start, end, "markup")
+
+
+@lru_cache(2)  # a replacement asks several times about a body as it was, and as it becomes
+def _parse(markdown: str) -> tuple[list[Token], dict[str, Any]]:
+    """Its blocks, and its link definitions by label."""
+    env: dict[str, Any] = {}
+    return _block_parser().parse(markdown, env), env.get("references", {})
 
 
 @cache
