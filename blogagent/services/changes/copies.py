@@ -84,7 +84,7 @@ class _Copies:
             old, new = row._old, row.__dict__
             differing = [name for name in order if name in old and old[name] != new[name]]
             if before := {name: encode(old[name]) for name in differing}:
-                self._recorder.updated(row, before)
+                self._recorder.updated(cast(Tracked, row), before)
                 names = tuple(name for name in row._old if name not in row.set_fields)
                 edits[names].append({"id": row_id, **{name: row.__dict__[name] for name in names}})
         for values in edits.values():
