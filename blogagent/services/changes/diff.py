@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Levenshtein, MatchingBlock
 
 from blogagent.schemas.changes import FieldDiff, RowDiff, Span
 from blogagent.services.changes.declaration import TABLES
@@ -15,7 +15,8 @@ from blogagent.text import CJK
 
 _TOKEN = re.compile(f"[{CJK}]|[^\\W{CJK}]+\\s?|\\s+|.", re.DOTALL)
 _CONTEXT = 60  # characters kept on each side of an edit
-_MOST_WORK = 2_000_000_000  # token pairs; beyond it the changed stretch counts as replaced
+_MOST_PAIRS = 2_000_000_000  # of tokens, to compare each with each
+_MOST_EDITS = 50_000  # in a longer text, past which the changed stretch counts as replaced
 
 
 def tokens(text: str) -> list[str]:
@@ -31,9 +32,16 @@ def shared_runs(a: list[str], b: list[str]) -> list[tuple[int, int, int]]:
     head = _common(a, b)
     tail = _common(a[head:][::-1], b[head:][::-1])
     left, right = a[head : len(a) - tail], b[head : len(b) - tail]
-    blocks = LCSseq.opcodes(left, right).as_matching_blocks() if len(left) * len(right) <= _MOST_WORK else []
-    inner = [(head + block.a, head + block.b, block.size) for block in blocks if block.size]
+    inner = [(head + block.a, head + block.b, block.size) for block in _matching(left, right) if block.size]
     return [(0, 0, head), *inner, (len(a) - tail, len(b) - tail, tail)]
+
+
+def _matching(a: list[str], b: list[str]) -> list[MatchingBlock]:
+    """The first way finds the most, but would need too much memory for a very long text."""
+    if len(a) * len(b) <= _MOST_PAIRS:
+        return LCSseq.opcodes(a, b).as_matching_blocks()
+    edits = Levenshtein.distance(a, b, score_cutoff=_MOST_EDITS, score_hint=1)
+    return Levenshtein.opcodes(a, b, score_hint=edits).as_matching_blocks() if edits <= _MOST_EDITS else []
 
 
 def _common(a: list[str], b: list[str]) -> int:

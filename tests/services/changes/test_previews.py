@@ -59,6 +59,24 @@ def test_a_long_addition_to_a_public_post_is_not_clipped(blog):
     assert WRITTEN in blog.tool("update_post", post=1, append=WRITTEN).receipt
 
 
+LONG = " ".join(f"w{number}" for number in range(50_000))
+
+
+def test_a_word_replaced_at_both_ends_of_a_very_long_post_is_all_that_is_shown(blog):
+    blog.post(content=f"The tide {LONG} and tide again", status="published")
+    [row] = blog.look_at(blog.tool("replace_text", find="tide", replace="wave").change).rows
+    edits = [(span.kind, span.text[:20]) for span in row.fields[0].spans if span.kind != "same"]
+    assert edits == [("removed", "tide "), ("added", "wave ")] * 2
+
+
+def test_a_models_words_in_a_very_long_post_stay_its_own_when_a_person_edits_both_ends(blog):
+    post = blog.post(content=LONG)
+    blog.tool("update_post", post=1, append="alpha beta")
+    blog.edit(post, content=f"First {blog.get(post).content} last")
+    [row] = blog.look_at(blog.tool("set_status", posts=[1], to="published").change).rows
+    assert [p.text.strip() for p in row.text[0].passages if p.by_model] == ["alpha beta"]
+
+
 def test_a_models_words_keep_their_author_through_peoples_edits_and_undos(blog):
     post = blog.post(content=MINE)
     blog.tool("update_post", post=1, append="alpha beta gamma")
